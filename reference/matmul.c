@@ -1,0 +1,67 @@
+#include "reference/products.h"
+
+static bool shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    const assay_tensor *x = &problem->in[0];
+    const assay_tensor *y = &problem->in[1];
+    if (x->rank < 2 || y->rank < 2 || x->shape[x->rank - 1] != y->shape[y->rank - 2]) {
+        return FAIL(error, "matmul takes x of M x K and y of K x N, not %s and %s",
+                    assay_shape_text(x).text, assay_shape_text(y).text);
+    }
+    if (!assay_broadcast_shape(x, y, 2, out, error)) {
+        return false;
+    }
+    out->shape[out->rank - 2] = x->shape[x->rank - 2];
+    out->shape[out->rank - 1] = y->shape[y->rank - 1];
+    return assay_check_output_stage(problem, out->shape[out->rank - 1], error);
+}
+
+static void describe(const assay_problem *problem, assay_traits *traits) {
+    traits->terms = problem->in[0].shape[problem->in[0].rank - 1];
+    traits->needs |=
+        assay_output_stage_needs(problem) | (problem->out.rank > 2 ? ASSAY_CAN_BATCH : 0);
+}
+
+static void *prepare(const assay_oracle *oracle) {
+    const assay_tensor *y = &oracle->problem.in[1];
+    return assay_pack_weights(oracle, y, y->shape[y->rank - 2]);
+}
+
+/* Which of y's matrices the output at `at` uses. */
+static int64_t matrix_at(const assay_tensor *y, int32_t rank, const int64_t *at) {
+    int64_t matrix = 0;
+    for (int32_t axis = 0; axis < y->rank - 2; axis++) {
+        matrix = matrix * y->shape[axis] + at[axis + rank - y->rank] % y->shape[axis];
+    }
+    return matrix;
+}
+
+static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                     assay_interval *intervals) {
+    const Weights *weights = oracle->prepared;
+    const int32_t rank = oracle->problem.out.rank;
+    const int64_t matrix = matrix_at(&oracle->problem.in[1], rank, at);
+    const int64_t column = at[rank - 1];
+    const assay_tensor x = assay_broadcast_view(&oracle->problem.in[0], &oracle->problem.out, 2);
+    int64_t row[ASSAY_MAX_RANK] = {0};
+    memcpy(row, at, (size_t)(rank - 1) * sizeof *at);
+
+    Dots dots;
+    Profile profile = EMPTY_PROFILE;
+    assay_dots_start(&dots, count);
+    assay_dots_add(oracle, &dots, &profile, &x, row, weights->depth,
+                   weights->values + matrix * weights->depth * weights->columns + column);
+    const Profile *y = weights->profiles + matrix * weights->columns + column;
+    for (int64_t j = 0; j < count; j++) {
+        const Sum sum =
+            assay_sum_of_products(oracle, dots.value[j], dots.magnitude[j], &profile, &y[j]);
+        intervals[j] = assay_settle_sum(oracle, sum, column + j, NULL);
+    }
+}
+
+const assay_method assay_matmul_method = {
+    .shape = shape,
+    .quantization = assay_sum_quantization,
+    .describe = describe,
+    .prepare = prepare,
+    .evaluate = evaluate,
+};

@@ -1,0 +1,216 @@
+#include "assay/pooling.h"
+
+#include "reference/codes.h"
+#include "reference/families.h"
+#include "reference/slide.h"
+
+typedef assay_pooling_params Params;
+
+/* What the real cells of one window and channel come to. */
+typedef struct {
+    double maximum;
+    double sum;
+    double magnitude;
+    Profile profile;
+} Tally;
+
+typedef struct {
+    double real;    /* the number of real cells */
+    double divisor; /* D of POOL-7 */
+    bool padded;    /* some cell is not real */
+    bool overhangs; /* some cell is beyond the padding */
+} Window;
+
+typedef assay_interval (*Pool)(const assay_oracle *oracle, const Window *window,
+                               const Tally *tally);
+
+typedef struct {
+    Pool pool;
+    void (*describe)(const assay_problem *problem, assay_traits *traits);
+} Pooling;
+
+static void find_slides(const assay_problem *problem, Slide *slides) {
+    const Params *params = problem->params;
+    const assay_tensor *x = &problem->in[0];
+    for (int32_t axis = 0; axis < 2; axis++) {
+        const int64_t window = params->global ? x->shape[1 + axis] : params->window[axis];
+        slides[axis] = slide_of(x, axis, window, params->stride, params->pad, params->dilation);
+    }
+}
+
+static bool is_padded(const Params *params) {
+    return params->pad[0] || params->pad[1] || params->pad[2] || params->pad[3];
+}
+
+static bool shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    const Params *params = problem->params;
+    if (params->global &&
+        (is_padded(params) || params->dilation[0] > 1 || params->dilation[1] > 1)) {
+        return FAIL(error, "global=1 takes no pad or dilation");
+    }
+    Slide slides[2];
+    find_slides(problem, slides);
+    return assay_slide_shape(slides, params->ceil, problem->in[0].shape[0], problem->in[0].shape[3],
+                             out, error);
+}
+
+static void describe(const assay_problem *problem, assay_traits *traits) {
+    const Params *params = problem->params;
+    Slide slides[2];
+    find_slides(problem, slides);
+    traits->terms = lesser_count(slides[0].window, slides[0].extent) *
+                    lesser_count(slides[1].window, slides[1].extent);
+    traits->needs |= assay_slide_needs(slides) | (params->ceil ? ASSAY_CAN_CEIL : 0);
+    traits->needs |= slides[0].window * slides[1].window == 1 ? ASSAY_CAN_UNIT_WINDOW : 0;
+    ((const Pooling *)traits->op->details)->describe(problem, traits);
+}
+
+static assay_interval max_pool(const assay_oracle *oracle, const Window *window,
+                               const Tally *tally) {
+    const char *clause = window->overhangs ? "POOL-2" : window->padded ? "POOL-5" : "POOL-4";
+    if (window->real == 0) {
+        return assay_settle(oracle, anything(-INFINITY, "POOL-3"));
+    }
+    if (oracle->quantized) {
+        const assay_tensor *x = &oracle->problem.in[0];
+        const Rescale rescale = assay_rescale_between(x, &oracle->problem.out, false);
+        return assay_settle_scaled(oracle, tally->maximum, fabs((double)x->quantization.zero),
+                                   &rescale, clause);
+    }
+    assay_interval interval = exactly(tally->maximum, clause);
+    if (tally->profile.flushable && fabs(tally->maximum) < oracle->subnormal_below) {
+        admit(&interval, around(0, oracle->subnormal_below, NULL));
+    }
+    return assay_settle_float(oracle,
+                              tally->profile.special ? from_special(oracle, interval) : interval);
+}
+
+static void max_describe(const assay_problem *problem, assay_traits *traits) {
+    traits->needs |= assay_rescale_need(&problem->out, problem->in[0].quantization);
+}
+
+static assay_interval average_codes(const assay_oracle *oracle, const Tally *tally, double divisor,
+                                    const char *clause) {
+    const assay_quantization *x = &oracle->problem.in[0].quantization;
+    const float out_scale = oracle->problem.out.quantization.scale;
+    const double ratio = (double)x->scale / out_scale;
+    const double zero = fabs((double)x->zero);
+    const Rescale rescale =
+        assay_rescale(ratio / divisor, x->scale / (out_scale * (float)divisor), false);
+    assay_interval interval =
+        assay_settle_scaled(oracle, tally->sum, zero * divisor, &rescale, clause);
+    if (tally->magnitude > INT32_MAX) {
+        return anything(interval.expected, "NUM-6");
+    }
+    /* Rounding to an input code first. Where a tie is near, that may be either neighbour. */
+    const double mean = tally->sum / divisor;
+    const double reach = 0.5 + FLOAT_EVALUATION * (fabs(mean) + zero);
+    assay_interval on_grid = exactly(ceil(mean - reach) * ratio, NULL);
+    on_grid.hi = floor(mean + reach) * ratio;
+    admit(&interval, assay_settle_code(oracle, interval.expected, on_grid, zero * ratio));
+    return interval;
+}
+
+static assay_interval avg_pool(const assay_oracle *oracle, const Window *window,
+                               const Tally *tally) {
+    const char *plain = oracle->quantized ? "POOL-8" : "POOL-6";
+    const char *clause = window->overhangs ? "POOL-2" : window->padded ? "POOL-7" : plain;
+    if (window->divisor == 0) {
+        return assay_settle(oracle, anything(0, "POOL-3"));
+    }
+    if (oracle->quantized) {
+        return average_codes(oracle, tally, window->divisor, clause);
+    }
+    Sum sum = assay_sum_of_values(oracle, tally->sum, tally->magnitude, &tally->profile);
+    sum.roundings = 6;
+    sum.grain = 0;
+    const assay_interval total = assay_sum_interval(oracle, &sum, clause);
+    /* Cells that are scaled before they are summed underflow after the division. */
+    const double error =
+        (total.hi - total.expected) / window->divisor + sum.terms * underflow_error(oracle);
+    assay_interval mean = around(total.expected / window->divisor, error, total.clause);
+    mean.rule = total.rule;
+    return assay_settle_float(oracle, mean);
+}
+
+static void avg_describe(const assay_problem *problem, assay_traits *traits) {
+    const Params *params = problem->params;
+    traits->needs |= params->exclude_pad && is_padded(params) ? ASSAY_CAN_EXCLUDE_PAD : 0;
+    if (assay_type_is_quantized(problem->out.type)) {
+        traits->needs |= wide_scale_need(
+            problem->in[0].quantization.scale / problem->out.quantization.scale, 0x1p-8, 0x1p7);
+    }
+}
+
+static double cell_count(const Cells *cells) {
+    return (double)(cells[0].end - cells[0].first) * (double)(cells[1].end - cells[1].first);
+}
+
+static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                     assay_interval *intervals) {
+    const Params *params = oracle->problem.params;
+    Slide slides[2];
+    find_slides(&oracle->problem, slides);
+    const Cells real[2] = {assay_slide_cells(&slides[0], at[1], false),
+                           assay_slide_cells(&slides[1], at[2], false)};
+    const Cells counted[2] = {assay_slide_cells(&slides[0], at[1], true),
+                              assay_slide_cells(&slides[1], at[2], true)};
+    const double cells = (double)slides[0].window * (double)slides[1].window;
+    const Window window = {
+        .real = cell_count(real),
+        .divisor = cell_count(params->exclude_pad ? real : counted),
+        .padded = cell_count(real) < cells,
+        .overhangs = cell_count(counted) < cells,
+    };
+
+    Tally tallies[LONGEST_RUN];
+    for (int64_t c = 0; c < count; c++) {
+        tallies[c] = (Tally){.maximum = -INFINITY, .profile = EMPTY_PROFILE};
+    }
+    for (int64_t v = real[0].first; v < real[0].end; v++) {
+        for (int64_t u = real[1].first; u < real[1].end; u++) {
+            const int64_t cell[] = {at[0], real[0].origin + v * slides[0].dilation,
+                                    real[1].origin + u * slides[1].dilation, at[3]};
+            double x[LONGEST_RUN];
+            load_run(&oracle->problem.in[0], cell, count, x);
+            for (int64_t c = 0; c < count; c++) {
+                tallies[c].maximum = isnan(x[c]) ? x[c] : greater(tallies[c].maximum, x[c]);
+                tallies[c].sum += x[c];
+                tallies[c].magnitude += fabs(x[c]);
+                profile_add(oracle, &tallies[c].profile, x[c]);
+            }
+        }
+    }
+    const Pool pool = ((const Pooling *)oracle->op->details)->pool;
+    for (int64_t c = 0; c < count; c++) {
+        intervals[c] = pool(oracle, &window, &tallies[c]);
+    }
+}
+
+static const assay_method method = {.shape = shape, .describe = describe, .evaluate = evaluate};
+
+static const assay_field fields[] = {
+    FIELD(Params, window, ASSAY_FIELD_INTEGER, 1, LARGEST_STEP, "height,width of the window"),
+    SLIDE_FIELDS(Params),
+    FIELD(Params, global, ASSAY_FIELD_INTEGER, 0, 1, "1: the window is the whole image"),
+    FIELD(Params, ceil, ASSAY_FIELD_INTEGER, 0, 1, "1: round the output size up"),
+    FIELD(Params, exclude_pad, ASSAY_FIELD_INTEGER, 0, 1, "1: divide by the real cells only"),
+    CLAMP_FIELD(Params),
+    {0},
+};
+
+static const assay_role inputs[] = {{.name = "x", .axes = "nhwc"}, {0}};
+static const Params defaults = {.window = {2, 2}, .stride = {1, 1}, .dilation = {1, 1}, NO_CLAMP};
+
+#define FAMILY &assay_pooling_family, inputs
+#define KEYS "window stride pad dilation global ceil exclude_pad clamp"
+
+static const assay_operator operators[] = {
+    {"max_pool", "the largest cell of each window", FAMILY, "f32 qu8", KEYS, &defaults, &method,
+     &(const Pooling){max_pool, max_describe}},
+    {"avg_pool", "the average of each window", FAMILY, "f32 qu8", KEYS, &defaults, &method,
+     &(const Pooling){avg_pool, avg_describe}},
+    {0},
+};
+
+const assay_family assay_pooling_family = {"pooling", sizeof(Params), fields, operators};

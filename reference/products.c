@@ -1,0 +1,177 @@
+#include "reference/products.h"
+
+#include <stdlib.h>
+
+enum {
+    X,
+    W,
+    BIAS
+};
+
+Weights *assay_pack_weights(const assay_oracle *oracle, const assay_tensor *view, int64_t depth) {
+    const int64_t count = assay_tensor_count(view);
+    const int64_t columns = view->shape[view->rank - 1];
+    const int64_t sums = count / depth;
+    const double size =
+        sizeof(Weights) + (double)sums * sizeof(Profile) + (double)count * sizeof(float);
+    Weights *weights = size < (double)(SIZE_MAX / 2) ? malloc((size_t)size) : NULL;
+    if (!weights) {
+        return NULL;
+    }
+    Profile *profiles = (Profile *)(weights + 1);
+    *weights = (Weights){depth, columns, profiles, (float *)(profiles + sums)};
+    for (int64_t i = 0; i < sums; i++) {
+        profiles[i] = EMPTY_PROFILE;
+    }
+    for (Run run = first_run(view, 0, count, LONGEST_RUN); run.count; next_run(view, &run)) {
+        const int64_t column = run.at[view->rank - 1];
+        Profile *own = profiles + run.done / (depth * columns) * columns + column;
+        double values[LONGEST_RUN];
+        assay_load(view->type, assay_tensor_at(view, run.at), view->strides[view->rank - 1],
+                   run.count, values);
+        for (int64_t i = 0; i < run.count; i++) {
+            const double value = values[i] - assay_tensor_zero(view, column + i);
+            weights->values[run.done + i] = (float)value;
+            profile_add(oracle, &own[i], value);
+        }
+    }
+    return weights;
+}
+
+void assay_dots_start(Dots *dots, int64_t count) {
+    dots->count = count;
+    for (int64_t o = 0; o < count; o++) {
+        dots->value[o] = 0;
+        dots->magnitude[o] = 0;
+    }
+}
+
+void assay_dots_add(const assay_oracle *oracle, Dots *dots, Profile *profile, const assay_tensor *x,
+                    const int64_t *at, int64_t depth, const float *rows) {
+    const int64_t columns = ((const Weights *)oracle->prepared)->columns;
+    const int64_t count = dots->count;
+    int64_t from[ASSAY_MAX_RANK];
+    memcpy(from, at, (size_t)x->rank * sizeof *at);
+    for (int64_t start = 0; start < depth; start += LONGEST_RUN) {
+        const int64_t length = lesser_count(LONGEST_RUN, depth - start);
+        double values[LONGEST_RUN];
+        from[x->rank - 1] = at[x->rank - 1] + start;
+        load_run(x, from, length, values);
+        for (int64_t k = 0; k < length; k++) {
+            const float *row = rows + (start + k) * columns;
+            profile_add(oracle, profile, values[k]);
+            for (int64_t o = 0; o < count; o++) {
+                const double product = values[k] * row[o];
+                dots->value[o] += product;
+                dots->magnitude[o] += fabs(product);
+            }
+        }
+    }
+}
+
+double assay_bias_of(const assay_oracle *oracle, int64_t channel) {
+    double bias = 0;
+    if (oracle->problem.in[BIAS].type != ASSAY_ABSENT) {
+        load_run(&oracle->problem.in[BIAS], &channel, 1, &bias);
+    }
+    return bias;
+}
+
+static Rescale rescale_of(const assay_problem *problem, int64_t channel) {
+    const assay_linear_params *params = problem->params;
+    if (params->multiplier) {
+        return assay_rescale_fixed((assay_multiplier){params->multiplier, params->shift});
+    }
+    const float x_scale = problem->in[X].quantization.scale;
+    const float w_scale = assay_tensor_scale(&problem->in[W], channel);
+    const float out_scale = problem->out.quantization.scale;
+    return assay_rescale((double)x_scale * w_scale / out_scale, x_scale * w_scale / out_scale,
+                         true);
+}
+
+assay_interval assay_settle_sum(const assay_oracle *oracle, Sum sum, int64_t channel,
+                                const char *situation) {
+    const double bias = assay_bias_of(oracle, channel);
+    assay_sum_add(oracle, &sum, bias);
+    if (!oracle->quantized) {
+        return assay_settle_float(
+            oracle, assay_sum_interval(oracle, &sum, situation ? situation : "LIN-4"));
+    }
+    const Rescale rescale = rescale_of(&oracle->problem, channel);
+    const assay_interval interval = assay_settle_scaled(oracle, sum.value, fabs(bias), &rescale,
+                                                        situation ? situation : "LIN-5");
+    return sum.magnitude > INT32_MAX ? anything(interval.expected, "NUM-6") : interval;
+}
+
+static bool has_unit_scale(const assay_tensor *tensor) {
+    return !tensor->quantization.channel_scales && tensor->quantization.scale == 1;
+}
+
+bool assay_check_output_stage(const assay_problem *problem, int64_t channels, assay_error *error) {
+    const assay_linear_params *params = problem->params;
+    const assay_tensor *bias = &problem->in[BIAS];
+    if (bias->type != ASSAY_ABSENT && (bias->rank != 1 || bias->shape[0] != channels)) {
+        return FAIL(error, "bias has the shape %s, but there are %" PRId64 " output channels",
+                    assay_shape_text(bias).text, channels);
+    }
+    if (!params->multiplier) {
+        return !params->shift || FAIL(error, "shift needs a multiplier");
+    }
+    if (params->multiplier < 1 << 30) {
+        return FAIL(error, "multiplier is from 2^30 to 2^31 - 1, not %" PRId32, params->multiplier);
+    }
+    if (!assay_type_is_quantized(problem->out.type)) {
+        return FAIL(error, "multiplier needs a quantized output");
+    }
+    const bool out_open = problem->out.quantization.scale == 0;
+    return (has_unit_scale(&problem->in[X]) && has_unit_scale(&problem->in[W]) &&
+            (out_open || has_unit_scale(&problem->out))) ||
+           FAIL(error, "multiplier and shift take the place of scales: give one or the other");
+}
+
+static int64_t scale_count(const assay_tensor *w) {
+    return w->quantization.channel_scales ? w->shape[w->quantization.channel_axis] : 1;
+}
+
+assay_quantization assay_sum_quantization(const assay_operator *op, const assay_problem *problem) {
+    if (((const assay_linear_params *)problem->params)->multiplier) {
+        return (assay_quantization){.scale = 1};
+    }
+    assay_problem unscaled = *problem;
+    unscaled.out.quantization.scale = 1;
+    assay_traits traits = {.op = op};
+    op->method->describe(&unscaled, &traits);
+
+    /* The mean and the mean square of a product of two uniform codes. */
+    double mean = 1;
+    double square = 1;
+    for (int32_t side = X; side <= W; side++) {
+        double range[2];
+        assay_code_range(&problem->in[side], range);
+        const double middle = (range[0] + range[1]) / 2;
+        mean *= middle;
+        square *= middle * middle + (range[1] - range[0]) * (range[1] - range[0]) / 12;
+    }
+    double step = 0;
+    for (int64_t channel = 0; channel < scale_count(&problem->in[W]); channel++) {
+        step = greater(step, assay_tensor_scale(&problem->in[W], channel));
+    }
+    step *= problem->in[X].quantization.scale;
+    const double terms = (double)traits.terms;
+    const double spread = 3 * sqrt(terms * (square - mean * mean));
+    return assay_spanning(problem->out.type, (terms * mean - spread) * step,
+                          (terms * mean + spread) * step);
+}
+
+uint32_t assay_output_stage_needs(const assay_problem *problem) {
+    if (!assay_type_is_quantized(problem->out.type)) {
+        return 0;
+    }
+    const assay_linear_params *params = problem->params;
+    uint32_t needs = params->multiplier ? ASSAY_CAN_FIXED_POINT : 0;
+    for (int64_t channel = 0; channel < scale_count(&problem->in[W]); channel++) {
+        needs |=
+            wide_scale_need(assay_multiplier_value(rescale_of(problem, channel).fixed), 0x1p-32, 1);
+    }
+    return needs;
+}

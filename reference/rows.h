@@ -1,0 +1,45 @@
+/* Walking a tensor in runs: neighbouring elements along its last axis. */
+#ifndef REFERENCE_ROWS_H
+#define REFERENCE_ROWS_H
+
+#include "assay/tensor.h"
+#include "reference/arithmetic.h"
+
+typedef struct {
+    int64_t at[ASSAY_MAX_RANK]; /* the coordinates of its first element */
+    int64_t done;               /* the elements of the range that came before it */
+    int64_t count;              /* 0 once the range is exhausted */
+    int64_t total;
+    int64_t longest;
+} Run;
+
+static inline void measure_run(const assay_tensor *tensor, Run *run) {
+    const int32_t last = tensor->rank - 1;
+    run->count = lesser_count(lesser_count(tensor->shape[last] - run->at[last], run->longest),
+                              run->total - run->done);
+}
+
+static inline Run first_run(const assay_tensor *tensor, int64_t first, int64_t count,
+                            int64_t longest) {
+    Run run = {.total = count, .longest = longest};
+    assay_tensor_coordinates(tensor, first, run.at);
+    measure_run(tensor, &run);
+    return run;
+}
+
+static inline void next_run(const assay_tensor *tensor, Run *run) {
+    run->done += run->count;
+    run->at[tensor->rank - 1] += run->count;
+    for (int32_t axis = tensor->rank - 1; axis > 0 && run->at[axis] == tensor->shape[axis];
+         axis--) {
+        run->at[axis] = 0;
+        run->at[axis - 1]++;
+    }
+    measure_run(tensor, run);
+}
+
+/* Checks that the `count` elements from index `first` exist. */
+bool assay_check_range(const assay_tensor *tensor, int64_t first, int64_t count,
+                       assay_error *error);
+
+#endif
