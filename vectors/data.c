@@ -1,0 +1,184 @@
+#include "vectors/data.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "vectors/random.h"
+
+/* One element being drawn. Kinds take their choices from the low bits and their magnitudes from the
+ * high bits, and use no transcendental function, whose result could differ between platforms. */
+typedef struct {
+    const DataSource *source;
+    const assay_format *format;
+    bool is_float;
+    uint64_t key;
+    int64_t index;
+    uint64_t bits;
+} Draw;
+
+static double between(const Draw *draw, double lo, double hi) {
+    return draw->is_float ? lo + random_fraction(draw->bits) * (hi - lo)
+                          : (double)random_between(draw->bits, (int64_t)lo, (int64_t)hi);
+}
+
+/* The stored value of real 0. */
+static double zero(const Draw *draw) {
+    const assay_tensor *tensor = draw->source->tensor;
+    int64_t at[ASSAY_MAX_RANK] = {0};
+    if (tensor->quantization.channel_zeros) {
+        assay_tensor_coordinates(tensor, draw->index, at);
+    }
+    return assay_tensor_zero(tensor, at[tensor->quantization.channel_axis]);
+}
+
+/* Negative half the time, unless the range has nothing below real 0. */
+static double with_sign(const Draw *draw, double magnitude) {
+    return (draw->bits & 1) && draw->source->range[0] < zero(draw) ? -magnitude : magnitude;
+}
+
+/* True for about `count` of the elements that one output depends on, but at most for half. */
+static bool is_rare(const Draw *draw, double count) {
+    const double share = MIN(0.5, count / (double)draw->source->terms);
+    return random_fraction(random_bits(draw->bits, 0)) < share;
+}
+
+static double uniform(const Draw *draw) {
+    return between(draw, draw->source->range[0], draw->source->range[1]);
+}
+
+/* Never 0, so that each dropped term shows. */
+static double exact(const Draw *draw) {
+    const double step = with_sign(draw, (double)random_between(draw->bits, 1, 4));
+    return zero(draw) + (zero(draw) + step > draw->format->highest ? -step : step);
+}
+
+static double sparse(const Draw *draw) {
+    return draw->source->position > 0 || is_rare(draw, 4) ? uniform(draw) : zero(draw);
+}
+
+static double positive(const Draw *draw) {
+    const double *range = draw->source->range;
+    return between(draw, MIN(MAX(zero(draw), range[0]), range[1]), range[1]);
+}
+
+static double negative(const Draw *draw) {
+    const double *range = draw->source->range;
+    const double below_zero = zero(draw) - (draw->is_float ? 0 : 1);
+    return between(draw, range[0], MAX(MIN(below_zero, range[1]), range[0]));
+}
+
+/* A mean of about 7,000 standard deviations. */
+static double offset(const Draw *draw) {
+    if (draw->source->position > 0) {
+        return uniform(draw);
+    }
+    const double top = draw->source->range[1];
+    return draw->is_float ? between(draw, 4095, 4097) : between(draw, top - 3, top);
+}
+
+static double constant(const Draw *draw) {
+    const assay_tensor *tensor = draw->source->tensor;
+    Draw row = *draw;
+    row.bits = random_bits(draw->key, (uint64_t)(draw->index / tensor->shape[tensor->rank - 1]));
+    return uniform(&row);
+}
+
+/* The extremes of an s32 bias would overflow every sum. */
+static double highest(const Draw *draw) {
+    return draw->source->is_bias ? uniform(draw) : draw->format->highest;
+}
+
+static double lowest(const Draw *draw) {
+    return draw->source->is_bias ? uniform(draw) : draw->format->lowest;
+}
+
+static double extremes(const Draw *draw) {
+    const double least = draw->is_float ? draw->format->min_normal : 1;
+    switch (draw->bits >> 1 & 7) {
+    case 0:
+        return zero(draw) + with_sign(draw, least);
+    case 1:
+        return draw->is_float ? with_sign(draw, 1) : zero(draw);
+    default:
+        return draw->bits & 1 ? lowest(draw) : highest(draw);
+    }
+}
+
+static double ties(const Draw *draw) {
+    const double whole = (double)random_between(draw->bits, 0, 140);
+    return draw->is_float ? with_sign(draw, whole + 0.5) : uniform(draw);
+}
+
+/* Each exponent in turn, so that a few hundred elements cover them all. */
+static double binades(const Draw *draw) {
+    const int least = draw->is_float ? ilogb(draw->format->min_normal) : 0;
+    const int count = ilogb(draw->format->highest) - least + 1;
+    const uint64_t turn = draw->source->position ? draw->bits >> 1 : (uint64_t)draw->index;
+    const double magnitude =
+        ldexp(1 + random_fraction(draw->bits), least + (int)(turn % (uint64_t)count));
+    return zero(draw) + with_sign(draw, MIN(magnitude, draw->format->highest));
+}
+
+static double subnormal(const Draw *draw) {
+    if (!draw->is_float || (draw->source->position > 0 && (draw->bits & 2))) {
+        return uniform(draw);
+    }
+    return with_sign(draw, 2 * draw->format->min_normal * random_fraction(draw->bits));
+}
+
+static double special(const Draw *draw) {
+    if (!is_rare(draw, 0.3)) {
+        return uniform(draw);
+    }
+    if (!draw->is_float) {
+        return extremes(draw);
+    }
+    const double smallest = 2 * draw->format->unit * draw->format->min_normal;
+    const double values[] = {0, smallest, draw->format->highest, INFINITY, INFINITY, NAN};
+    const double value = values[(draw->bits >> 1 & 0xff) % G_N_ELEMENTS(values)];
+    return draw->bits & 1 ? -value : value;
+}
+
+/* Every bit pattern in turn. The second input slips by one each time round, which meets every pair
+ * of 8-bit values in 65,536 elements. 32-bit patterns are spread over their whole range. */
+static double all(const Draw *draw) {
+    const int32_t type = draw->source->tensor->type;
+    const uint64_t index = (uint64_t)draw->index;
+    const uint64_t turn = index + (draw->source->position ? index >> 8 : 0);
+    const uint8_t byte = (uint8_t)turn;
+    const uint16_t half = (uint16_t)turn;
+    const uint32_t word = (uint32_t)turn * UINT32_C(0x9e3779b9);
+    const int32_t size = assay_type_size(type);
+    double value;
+    assay_load(type,
+               size == 1   ? (const void *)&byte
+               : size == 2 ? (const void *)&half
+                           : &word,
+               0, 1, &value);
+    return draw->source->is_bias ? uniform(draw) : value;
+}
+
+#define EACH_KIND(KIND)                                                                            \
+    KIND(uniform), KIND(exact), KIND(sparse), KIND(positive), KIND(negative), KIND(offset),        \
+        KIND(constant), KIND(highest), KIND(lowest), KIND(extremes), KIND(ties), KIND(binades),    \
+        KIND(subnormal), KIND(special), KIND(all)
+
+const char *const *data_kind_names(void) {
+    static const char *const names[] = {EACH_KIND(G_STRINGIFY), NULL};
+    return names;
+}
+
+void data_generate(const DataSource *source, int64_t first, int64_t count, double *values) {
+    static double (*const kinds[])(const Draw *) = {EACH_KIND()};
+    Draw draw = {
+        .source = source,
+        .format = assay_format_of(source->tensor->type),
+        .is_float = assay_type_is_float(source->tensor->type),
+        .key = random_bits(random_bits(source->seed, 0), (uint64_t)source->position),
+    };
+    for (int64_t i = 0; i < count; i++) {
+        draw.index = first + i;
+        draw.bits = random_bits(draw.key, (uint64_t)draw.index);
+        values[i] = kinds[source->kind](&draw);
+    }
+}

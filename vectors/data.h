@@ -1,0 +1,23 @@
+/* The kinds of generated data. An element depends only on the source and its index. */
+#ifndef VECTORS_DATA_H
+#define VECTORS_DATA_H
+
+#include "assay/tensor.h"
+
+typedef struct {
+    const assay_tensor *tensor;
+    int32_t kind; /* a position in data_kind_names() */
+    uint64_t seed;
+    int32_t position; /* among the operator's inputs */
+    double range[2];  /* of uniform data, in stored values */
+    int64_t terms;    /* see assay_traits */
+    bool is_bias;
+} DataSource;
+
+/* NULL-terminated; the first is the default, `uniform`. */
+const char *const *data_kind_names(void);
+
+/* Stored values, not yet rounded to the tensor's type. */
+void data_generate(const DataSource *source, int64_t first, int64_t count, double *values);
+
+#endif

@@ -1,0 +1,126 @@
+#include "vectors/generator.h"
+
+static bool is_max(const Generator *g) {
+    return strcmp(g->op->name, "max_pool") == 0;
+}
+
+static const char *value_clauses(const Generator *g) {
+    if (is_max(g)) {
+        return "POOL-1 POOL-4 POOL-5";
+    }
+    return g->quantized ? "POOL-1 POOL-7 POOL-8 QUANT-1 QUANT-2" : "POOL-1 POOL-6 POOL-7";
+}
+
+static void put_pool(Generator *g, const Sliding *s, int32_t batch, int32_t channels) {
+    put_sliding(g, s, batch, channels);
+    put(g, "window=%d,%d", s->window[0], s->window[1]);
+}
+
+/* One sign shows padding that takes part, and an average that is off by a factor. */
+static void put_data(Generator *g) {
+    put(g, "data=%s",
+        draw_word(g, g->is_float ? "uniform uniform negative positive exact sparse"
+                                 : "uniform uniform uniform negative positive")
+            .text);
+}
+
+/* Kernels vectorize the channels, and change their method above 9 cells. */
+static void channel_counts(Generator *g) {
+    for (int32_t channels = 1; channels <= 130; channels = next_length(g, channels)) {
+        for (int32_t window = 2; window <= 4; window += amount(g, 3, 1)) {
+            const int32_t size = g->full ? window : draw(g, 2, 4);
+            const Sliding s = square_sliding(size, size + 2, size, 1, one_in(g, 3));
+            put_pool(g, &s, 1, channels);
+            put_data(g);
+            emit(g, value_clauses(g));
+        }
+    }
+}
+
+/* The windows that libraries specialize, at every width: NCHW kernels vectorize that axis. */
+static void widths(Generator *g) {
+    for (int32_t width = 1; width <= amount(g, 9, 36); width++) {
+        for (int32_t form = 0; form < amount(g, 1, 12); form++) {
+            const int32_t choice = g->full ? form : draw(g, 0, 11);
+            const int32_t window = 2 + choice % 2;
+            const int32_t pad = width < window || one_in(g, 2);
+            const Sliding s = square_sliding(4, width, window, 1 + choice / 2 % 3, pad);
+            put_pool(g, &s, 1, draw(g, 1, 5));
+            put(g, choice >= 6 ? "layout=nchw" : "layout=nhwc");
+            put_data(g);
+            emit(g, value_clauses(g));
+        }
+    }
+}
+
+static void put_options(Generator *g) {
+    put(g, "ceil=%d", one_in(g, 5));
+    put(g, "exclude_pad=%d", !is_max(g) && one_in(g, 2));
+    if (one_in(g, 4)) {
+        put_clamp(g, 1);
+    }
+    if (g->quantized && one_in(g, is_max(g) ? 8 : 3)) {
+        const double scale = draw_scale(g, -8, -6);
+        put_scale(g, 0, scale);
+        put_scale(g, OUT_SLOT, scale * draw_scale(g, -2, 2));
+    }
+}
+
+static void geometries(Generator *g) {
+    for (int32_t turn = 0; turn < amount(g, 30, 600); turn++) {
+        const Sliding s = draw_sliding(g);
+        const int32_t batch = draw(g, 1, 2);
+        put_pool(g, &s, batch, draw(g, 1, 19));
+        put_options(g);
+        put_data(g);
+        if (turn % 5 == 0) {
+            put_layout(g, turn / 5);
+        }
+        emit(g, turn % 5 ? "POOL-1 POOL-2 POOL-3 NUM-7" : "POOL-1 MEM-4 MEM-5");
+    }
+}
+
+/* Global pooling has kernels of its own, which take a fixed number of pixels in each pass. */
+static void globals(Generator *g) {
+    for (int32_t pixels = 1; pixels <= amount(g, 9, 50); pixels = next_length(g, pixels)) {
+        const int32_t height = pixels % 3 == 0 ? 3 : 1;
+        put(g, "x=2x%dx%dx%d global=1", height, pixels / height, draw(g, 1, 40));
+        put_data(g);
+        emit(g, value_clauses(g));
+    }
+    static const char *const long_sums[] = {"data=highest", "data=lowest", "data=positive",
+                                            "data=sparse"};
+    for (size_t i = g->is_float ? 2 : 0; i < G_N_ELEMENTS(long_sums); i++) {
+        put(g, "x=1x%dx37x9 global=1 %s", amount(g, 17, 113), long_sums[i]);
+        emit(g, value_clauses(g));
+        put(g, "x=1x20x21x5 window=17,19 %s", long_sums[i]);
+        emit(g, value_clauses(g));
+    }
+}
+
+static void values(Generator *g) {
+    static const char *const kinds[][2] = {
+        {"extremes", "NUM-6"}, {"offset", "POOL-1"},   {"constant", "POOL-1"},
+        {"special", "NUM-4"},  {"subnormal", "NUM-5"}, {"binades", "POOL-1"},
+    };
+    for (size_t i = 0; i < (g->is_float ? G_N_ELEMENTS(kinds) : 3); i++) {
+        for (int32_t window = 2; window <= amount(g, 2, 4); window++) {
+            const Sliding s = square_sliding(9, 11, window, 2, window == 3);
+            put_pool(g, &s, 1, 19);
+            put(g, "data=%s", kinds[i][0]);
+            emit(g, kinds[i][1]);
+        }
+    }
+    const Sliding large = square_sliding(amount(g, 12, 57), 59, 3, 2, 1);
+    put_pool(g, &large, 2, 35);
+    put(g, "threads=2");
+    emit(g, "POOL-1 MEM-4");
+}
+
+void generate_pooling(Generator *g) {
+    channel_counts(g);
+    widths(g);
+    geometries(g);
+    globals(g);
+    values(g);
+}
