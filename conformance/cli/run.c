@@ -1,0 +1,161 @@
+/* assay run */
+#include "conformance/runner/run.h"
+
+#include <signal.h>
+
+#include "conformance/cli/selection.h"
+#include "conformance/report/results.h"
+#include "conformance/report/terminal.h"
+#include "vectors/files.h"
+#include "vectors/policy.h"
+
+/* A longer list of chosen cases is summed up in findings, as a suite is. */
+#define MOST_SHOWN_ONE_BY_ONE 20
+
+typedef struct {
+    SelectionOptions selection;
+    char *backend;
+    char *level;
+    char *jobs;
+    char *timeout;
+    char *exec;
+    char *output;
+} Options;
+
+static Backend *parse_backend(const Options *options, GError **error) {
+    double timeout = DEFAULT_TIMEOUT;
+    if (options->timeout) {
+        g_autoptr(GArray) values = parse_numbers(options->timeout, false, NULL);
+        timeout = values && values->len == 1 ? g_array_index(values, double, 0) : 0;
+    }
+    if (!(timeout > 0 && timeout <= 1e6)) {
+        set_input_error(error, "--timeout is a number of seconds above 0, up to 1000000");
+        return NULL;
+    }
+    return backend_new(options->backend ? options->backend : DEFAULT_BACKEND, options->exec,
+                       timeout, error);
+}
+
+/* The command line without the choice of cases. */
+static char *repeat_command(const Invocation *invocation, const Options *options,
+                            const Backend *backend) {
+    const char *const pairs[][2] = {{"", invocation->program},
+                                    {" run -b ", backend->given},
+                                    {" --level ", options->level},
+                                    {" --timeout ", options->timeout},
+                                    {" --exec ", options->exec}};
+    GString *command = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        if (pairs[i][1]) {
+            g_autofree char *word = quoted(pairs[i][1]);
+            g_string_append(g_string_append(command, pairs[i][0]), word);
+        }
+    }
+    return g_string_free(command, FALSE);
+}
+
+static json_t *results_head(const RunPlan *plan, const Selection *selection,
+                            const WireIdentity *identity, const char *command) {
+    json_t *backend = json_object();
+    record_set_text(backend, "name",
+                    *identity->name ? identity->name : plan->backend->request.backend);
+    record_set_text(backend, "options", plan->backend->request.options);
+    record_set_text(backend, "version", identity->version);
+    record_set_text(backend, "device", identity->device);
+    json_t *results =
+        json_pack("{si ss ss ss ss* sI so}", "format", RESULTS_FORMAT, "spec_version",
+                  ASSAY_SPEC_VERSION, "source", "run", "level", level_name(plan->level), "suite",
+                  selection->suite, "seed", (json_int_t)selection->seed, "backend", backend);
+    record_set_text(results, "command", command);
+    return results;
+}
+
+static ExitStatus conclude(const json_t *results, const char *path, GError *trouble,
+                           GError **error) {
+    const json_t *summary = json_object_get(results, "summary");
+    const size_t count = json_array_size(json_object_get(results, "cases"));
+    /* The file first: it is not lost if whatever reads standard output has gone. */
+    g_autoptr(GError) problem = trouble;
+    if (path && count > 0) {
+        results_save(results, path, problem ? NULL : &problem);
+    }
+    if (count > 0) {
+        print_results(results, !*json_text(results, "suite") && count <= MOST_SHOWN_ONE_BY_ONE);
+    }
+    if (!problem && json_count(summary, "unsupported") == (int64_t)count) {
+        set_input_error(&problem, "no case was judged: the backend declined them all");
+    }
+    if (problem) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return EXIT_BAD_INPUT;
+    }
+    return results_failures(results) ? EXIT_SOMETHING_FAILED : EXIT_NOTHING_FAILED;
+}
+
+static ExitStatus run_selection(const Invocation *invocation, const Options *options, RunPlan *plan,
+                                GError **error) {
+    Selection selection;
+    if (!select_cases(&options->selection, &selection, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(GPtrArray) entries = selection.entries;
+    plan->entries = entries;
+    plan->echo_output = !selection.suite;
+
+    /* A write to a worker that has died must fail, and not kill the host. */
+    signal(SIGPIPE, SIG_IGN);
+    WireIdentity identity;
+    Link *first = backend_start(plan->backend, &identity, error);
+    if (!first) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *command = repeat_command(invocation, options, plan->backend);
+    g_autoptr(json_t) results = results_head(plan, &selection, &identity, command);
+    if (options->output) {
+        json_object_set_new(json_object_get(results, "backend"), "libraries",
+                            backend_libraries(plan->backend, first));
+    }
+    GError *trouble = NULL;
+    json_t *cases = run_cases(plan, first, &trouble);
+    signal(SIGPIPE, SIG_DFL);
+    json_object_set_new(results, "complete", json_boolean(!trouble));
+    results_set_cases(results, cases);
+    return conclude(results, options->output, trouble, error);
+}
+
+static ExitStatus run(Invocation *invocation, GError **error) {
+    Options options = {0};
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("backend", 'b', &options.backend, "BACKEND",
+                    "A bundled name or a path, then :key=value,...; " DEFAULT_BACKEND
+                    " by default"),
+        SELECTION_OPTIONS(options.selection),
+        LEVEL_OPTION(&options.level),
+        JOBS_OPTION(&options.jobs),
+        TEXT_OPTION("timeout", 0, &options.timeout, "S",
+                    "Seconds for each call of a kernel; 20 by default"),
+        TEXT_OPTION("exec", 0, &options.exec, "CMD",
+                    "Starts the worker, in an emulator or on a board"),
+        TEXT_OPTION("output", 'o', &options.output, "FILE", "Writes the results as JSON"),
+        G_OPTION_ENTRY_NULL,
+    };
+    char **operands = parse_options(invocation, entries, NULL, error);
+    assay_policy policy;
+    if (!operands ||
+        (*operands && !REJECT(error,
+                              "unexpected '%.60s'; a backend follows -b, and a case line "
+                              "follows --case, in quotes",
+                              *operands)) ||
+        !parse_policy(options.level, NULL, &policy, error) ||
+        (options.output && !check_writable(options.output, error))) {
+        return EXIT_BAD_INPUT;
+    }
+    RunPlan plan = {.level = policy.level, .jobs = parse_jobs(options.jobs, error)};
+    g_autoptr(Backend) backend = plan.jobs ? parse_backend(&options, error) : NULL;
+    plan.backend = backend;
+    return backend ? run_selection(invocation, &options, &plan, error) : EXIT_BAD_INPUT;
+}
+
+const Command run_command = {
+    "run", "", "Checks a backend's kernels on a suite, or on chosen cases",
+    "assay run -b simd:isa=avx2 --suite smoke --op conv2d,add -o results.json", run};

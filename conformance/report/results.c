@@ -1,0 +1,226 @@
+#include "conformance/report/results.h"
+
+#include <stdlib.h>
+
+#include "assay/words.h"
+#include "vectors/files.h"
+
+const char *const status_names[] = {"conformant", "partial", "nonconformant", "absent", NULL};
+
+static void increment(json_t *object, const char *key) {
+    json_t *count = json_object_get(object, key);
+    if (count) {
+        json_integer_set(count, json_integer_value(count) + 1);
+    } else {
+        json_object_set_new(object, key, json_integer(1));
+    }
+}
+
+static json_t *no_verdicts(void) {
+    json_t *counts = json_object();
+    for (int32_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        json_object_set_new(counts, verdict_names[verdict], json_integer(0));
+    }
+    return counts;
+}
+
+static int64_t failures_in(const json_t *counts) {
+    int64_t failures = 0;
+    for (int32_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        failures += verdict_is_failure(verdict) ? json_count(counts, verdict_names[verdict]) : 0;
+    }
+    return failures;
+}
+
+/* The group of the records that agree on some members, which it starts with. */
+static json_t *group_of(json_t *groups, const json_t *record, const char *const *members) {
+    g_autoptr(GString) key = g_string_new(NULL);
+    for (const char *const *member = members; *member; member++) {
+        g_string_append_c(g_string_append(key, json_text(record, *member)), ' ');
+    }
+    json_t *group = json_object_get(groups, key->str);
+    if (!group) {
+        group = json_object();
+        for (const char *const *member = members; *member; member++) {
+            json_object_set_new(group, *member, json_string(json_text(record, *member)));
+        }
+        json_object_set_new(groups, key->str, group);
+    }
+    return group;
+}
+
+/* An object's values, in the order in which they were added. */
+static json_t *values_of(json_t *groups) {
+    json_t *list = json_array();
+    const char *key;
+    json_t *group;
+    json_object_foreach(groups, key, group) {
+        json_array_append(list, group);
+    }
+    return list;
+}
+
+static void count_in_operator(json_t *operators, const json_t *record) {
+    json_t *row = group_of(operators, record, (const char *[]){"op", "signature", NULL});
+    if (!json_object_get(row, "summary")) {
+        json_object_update_new(row, json_pack("{so si s{} s{}}", "summary", no_verdicts(),
+                                              "mandatory_declined", 0, "declined", "declarations"));
+    }
+    increment(json_object_get(row, "summary"), verdict_names[record_verdict(record)]);
+    if (record_verdict(record) == VERDICT_UNSUPPORTED) {
+        increment(json_object_get(row, "declined"), json_text(record, "reason"));
+        if (!*json_text(record, "needs")) {
+            increment(row, "mandatory_declined");
+        }
+    } else if (*json_text(record, "declarations")) {
+        increment(json_object_get(row, "declarations"), json_text(record, "declarations"));
+    }
+}
+
+static Status status_of(const json_t *row) {
+    const json_t *counts = json_object_get(row, "summary");
+    if (failures_in(counts) + json_count(counts, verdict_names[VERDICT_WAIVED]) > 0) {
+        return STATUS_NONCONFORMANT;
+    }
+    if (json_count(counts, verdict_names[VERDICT_PASS]) == 0) {
+        return STATUS_ABSENT;
+    }
+    return json_count(row, "mandatory_declined") ? STATUS_PARTIAL : STATUS_CONFORMANT;
+}
+
+/* The declarations that lower precision, which qualify the status itself. */
+static char *qualifier_of(const json_t *row) {
+    static const char *const lowering[] = {"accumulator=f16", "accumulator=bf16", "winograd=1"};
+    GString *qualifier = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(lowering); i++) {
+        bool declared = false;
+        const char *declarations;
+        json_t *count;
+        json_object_foreach(json_object_get(row, "declarations"), declarations, count) {
+            declared = declared || assay_has_word(declarations, lowering[i]);
+        }
+        if (declared) {
+            g_string_append_printf(qualifier, "%s%s", qualifier->len ? " " : "", lowering[i]);
+        }
+    }
+    return g_string_free(qualifier, FALSE);
+}
+
+/* A case that needs no capability is the plainer witness; after that, the smaller one. */
+static bool is_plainer(const json_t *record, const json_t *other) {
+    const bool mandatory = !*json_text(record, "needs");
+    return mandatory != !*json_text(other, "needs")
+               ? mandatory
+               : json_count(record, "size") < json_count(other, "size");
+}
+
+static void count_in_finding(json_t *findings, const json_t *cases, size_t position) {
+    const json_t *record = json_array_get(cases, position);
+    json_t *finding =
+        group_of(findings, record, (const char *[]){"op", "signature", "verdict", "clause", NULL});
+    increment(finding, "count");
+    if (json_count(finding, "count") == 1 ||
+        is_plainer(record, json_array_get(cases, (size_t)json_count(finding, "record")))) {
+        json_object_set_new(finding, "minimal", json_string(json_text(record, "case")));
+        json_object_set_new(finding, "record", json_integer((json_int_t)position));
+    }
+}
+
+void results_set_cases(json_t *results, json_t *cases) {
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(json_t) operators = json_object();
+    g_autoptr(json_t) findings = json_object();
+    json_t *summary = no_verdicts();
+    size_t position;
+    json_t *record;
+    json_array_foreach(cases, position, record) {
+        g_checksum_update(digest, (const guchar *)json_text(record, "case"), -1);
+        g_checksum_update(digest, (const guchar *)"\n", 1);
+        increment(summary, verdict_names[record_verdict(record)]);
+        count_in_operator(operators, record);
+        if (verdict_is_failure(record_verdict(record))) {
+            count_in_finding(findings, cases, position);
+        }
+    }
+    const char *key;
+    json_t *row;
+    json_object_foreach(operators, key, row) {
+        g_autofree char *qualifier = qualifier_of(row);
+        record_set_text(row, "status", status_names[status_of(row)]);
+        record_set_text(row, "qualifier", qualifier);
+    }
+    json_object_update_new(results, json_pack("{ss so so so so}", "suite_digest",
+                                              g_checksum_get_string(digest), "summary", summary,
+                                              "operators", values_of(operators), "findings",
+                                              values_of(findings), "cases", cases));
+}
+
+int64_t results_failures(const json_t *results) {
+    return failures_in(json_object_get(results, "summary"));
+}
+
+const json_t *results_minimal_record(const json_t *results, const json_t *finding) {
+    return json_array_get(json_object_get(results, "cases"), (size_t)json_count(finding, "record"));
+}
+
+char *results_replay(const json_t *results, const char *line) {
+    g_autofree char *word = g_shell_quote(line);
+    return g_strconcat(json_text(results, "command"), " --case ", word, NULL);
+}
+
+static int append_text(const char *text, size_t size, void *string) {
+    g_string_append_len(string, text, (gssize)size);
+    return 0;
+}
+
+bool results_save(const json_t *results, const char *path, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_dump_callback(results, append_text, text, JSON_INDENT(1));
+    g_string_append_c(text, '\n');
+    return write_file(path, text->str, text->len, error);
+}
+
+static bool check_results(const json_t *results, GError **error) {
+    const json_t *cases = json_object_get(results, "cases");
+    if (json_count(results, "format") > RESULTS_FORMAT) {
+        return REJECT(error,
+                      "its format %" PRId64 " is from a later Assay, and this one reads format %d",
+                      json_count(results, "format"), RESULTS_FORMAT);
+    }
+    if (json_count(results, "format") < 1 || !json_is_array(cases) ||
+        !*json_text(json_object_get(results, "backend"), "name")) {
+        return REJECT(error, "it is not a results file, as 'assay run -o' writes one");
+    }
+    size_t position;
+    const json_t *record;
+    json_array_foreach(cases, position, record) {
+        if (record_verdict(record) < 0 || !*json_text(record, "case") ||
+            !*json_text(record, "op") || !*json_text(record, "signature")) {
+            return REJECT(error, "cases[%zu] lacks a case, op, signature or valid verdict",
+                          position);
+        }
+    }
+    return true;
+}
+
+json_t *results_load(const char *path, GError **error) {
+    g_autofree char *text = NULL;
+    gsize size;
+    if (!g_file_get_contents(path, &text, &size, error)) {
+        return NULL;
+    }
+    json_error_t cause;
+    const char *start = skip_byte_order_mark(text);
+    g_autoptr(json_t) results = json_loadb(start, size - (size_t)(start - text), 0, &cause);
+    if (!results) {
+        set_input_error(error, "%s is not JSON in UTF-8: line %d: %s", path, cause.line,
+                        cause.text);
+        return NULL;
+    }
+    if (!check_results(results, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    results_set_cases(results, json_incref(json_object_get(results, "cases")));
+    return g_steal_pointer(&results);
+}

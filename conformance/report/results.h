@@ -1,0 +1,37 @@
+/* Results files, and what follows from their case records. */
+#ifndef REPORT_RESULTS_H
+#define REPORT_RESULTS_H
+
+#include "conformance/report/record.h"
+
+#define RESULTS_FORMAT 1
+
+typedef enum {
+    STATUS_CONFORMANT,
+    STATUS_PARTIAL,
+    STATUS_NONCONFORMANT,
+    STATUS_ABSENT
+} Status;
+
+/* NULL-terminated, in the order of Status. */
+extern const char *const status_names[];
+
+/* Takes the records as `cases`, and sets all that follows from them: `suite_digest`, `summary`,
+ * `operators` and `findings`. */
+void results_set_cases(json_t *results, json_t *cases);
+
+/* The cases that failed, crashed or timed out. */
+int64_t results_failures(const json_t *results);
+
+/* The record of a finding's minimal case. */
+const json_t *results_minimal_record(const json_t *results, const json_t *finding);
+
+/* The command that runs one case as this run did. */
+char *results_replay(const json_t *results, const char *line);
+
+bool results_save(const json_t *results, const char *path, GError **error);
+
+/* Reads a file, and derives all that follows from its records afresh. */
+json_t *results_load(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,158 @@
+#include "conformance/report/terminal.h"
+
+#include <stdio.h>
+
+#include "conformance/report/results.h"
+#include "vectors/clauses.h"
+
+#define TABLE_WIDTH 100
+
+static void print_field(const char *label, const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        printf("  %-9s%s\n", line == lines ? label : "", *line);
+    }
+}
+
+void print_failure(const json_t *record) {
+    g_autofree char *verdict = g_ascii_strup(json_text(record, "verdict"), -1);
+    g_autofree char *evidence = record_evidence_text(record);
+    const char *id = json_text(record, "clause");
+    g_autofree char *clause = g_strjoin(": ", id, clause_title(id), NULL);
+    printf("%s %s\n", verdict, json_text(record, "case"));
+    print_field("clause", clause);
+    print_field("problem", json_text(record, "message"));
+    print_field("element", evidence);
+    print_field("reason", json_text(record, "reason"));
+    print_field("kernel", json_text(record, "kernel"));
+    print_field("declares", json_text(record, "declarations"));
+    print_field("printed", json_text(record, "output"));
+}
+
+static void print_with_replay(const json_t *results, const json_t *record, int64_t alike) {
+    g_autofree char *replay = results_replay(results, json_text(record, "case"));
+    print_failure(record);
+    if (alike > 1) {
+        printf("  %-9sthe smallest of %" PRId64 " such cases\n", "this is", alike);
+    }
+    print_field("replay", verdict_is_failure(record_verdict(record)) ? replay : NULL);
+    putchar('\n');
+}
+
+static char *cell_text(const json_t *row) {
+    const json_t *counts = json_object_get(row, "summary");
+    const char *qualifier = json_text(row, "qualifier");
+    const int64_t passed = json_count(counts, "pass");
+    const int64_t ran = passed + results_failures(row) + json_count(counts, "waived");
+    if (ran == 0) {
+        return g_strdup(json_text(row, "status"));
+    }
+    return g_strdup_printf("%s %" PRId64 "/%" PRId64 "%s%s", json_text(row, "status"), passed, ran,
+                           *qualifier ? " with " : "", qualifier);
+}
+
+typedef struct {
+    json_t *cells;  /* operator -> signature -> text */
+    json_t *widths; /* signature -> the width of its column */
+    int name_width;
+} Table;
+
+static Table build_table(const json_t *results) {
+    Table table = {json_object(), json_object(), (int)strlen("operator")};
+    size_t position;
+    const json_t *row;
+    json_array_foreach(json_object_get(results, "operators"), position, row) {
+        const char *op = json_text(row, "op");
+        const char *signature = json_text(row, "signature");
+        g_autofree char *text = cell_text(row);
+        const int64_t width = (int64_t)MAX(strlen(text), strlen(signature));
+        g_autoptr(json_t) cell = json_pack("{s{ss}}", op, signature, text);
+        json_object_update_recursive(table.cells, cell);
+        json_object_set_new(table.widths, signature,
+                            json_integer(MAX(width, json_count(table.widths, signature))));
+        table.name_width = MAX(table.name_width, (int)strlen(op));
+    }
+    return table;
+}
+
+/* `cells` is NULL for the heading. A row with nothing in these columns is left out. */
+static void print_row(const Table *table, json_t *columns, const char *name, const json_t *cells) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%-*s", table->name_width, name);
+    bool filled = false;
+    const char *signature;
+    json_t *width;
+    json_object_foreach(columns, signature, width) {
+        const char *text = cells ? json_text(cells, signature) : signature;
+        filled = filled || *text;
+        g_string_append_printf(line, "  %-*s", (int)json_integer_value(width), *text ? text : "-");
+    }
+    if (filled) {
+        puts(g_strchomp(line->str));
+    }
+}
+
+static void print_columns(const Table *table, json_t *columns) {
+    print_row(table, columns, "operator", NULL);
+    const char *op;
+    json_t *cells;
+    json_object_foreach(table->cells, op, cells) {
+        print_row(table, columns, op, cells);
+    }
+    putchar('\n');
+    json_object_clear(columns);
+}
+
+/* Columns that do not fit go on in another table below. */
+static void print_table(const json_t *results) {
+    const Table table = build_table(results);
+    g_autoptr(json_t) columns = json_object();
+    int64_t used = table.name_width;
+    const char *signature;
+    json_t *width;
+    json_object_foreach(table.widths, signature, width) {
+        if (json_object_size(columns) && used + 2 + json_integer_value(width) > TABLE_WIDTH) {
+            print_columns(&table, columns);
+            used = table.name_width;
+        }
+        json_object_set(columns, signature, width);
+        used += 2 + json_integer_value(width);
+    }
+    print_columns(&table, columns);
+    json_decref(table.cells);
+    json_decref(table.widths);
+}
+
+static void print_totals(const json_t *results) {
+    const json_t *backend = json_object_get(results, "backend");
+    const json_t *summary = json_object_get(results, "summary");
+    const char *suite = json_text(results, "suite");
+    const char *device = json_text(backend, "device");
+    printf("%s%s%s, level %s, %s%s: %" PRId64 " pass", json_text(backend, "name"),
+           *device ? " on " : "", device, json_text(results, "level"),
+           *suite ? "suite " : "chosen cases", suite, json_count(summary, "pass"));
+    for (int32_t verdict = VERDICT_FAIL; verdict < VERDICT_COUNT; verdict++) {
+        const int64_t count = json_count(summary, verdict_names[verdict]);
+        if (count || verdict == VERDICT_FAIL) {
+            printf(", %" PRId64 " %s", count, verdict_names[verdict]);
+        }
+    }
+    putchar('\n');
+    if (strcmp(suite, "full") != 0 || !json_is_true(json_object_get(results, "complete"))) {
+        puts("A status covers only the cases that ran. Only the whole full suite certifies.");
+    }
+}
+
+void print_results(const json_t *results, bool every_case) {
+    size_t position;
+    const json_t *item;
+    json_array_foreach(json_object_get(results, every_case ? "cases" : "findings"), position,
+                       item) {
+        const json_t *record = every_case ? item : results_minimal_record(results, item);
+        if (record_verdict(record) != VERDICT_PASS) {
+            print_with_replay(results, record, json_count(item, "count"));
+        }
+    }
+    print_table(results);
+    print_totals(results);
+}

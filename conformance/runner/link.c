@@ -1,0 +1,221 @@
+#include "conformance/runner/link.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+
+#define KEPT_OUTPUT 4096
+#define GRACE_SECONDS 2.0
+
+struct Link {
+    GPid pid; /* 0 once reaped */
+    int wait_status;
+    int to_worker;
+    int from_worker;
+    int printed; /* -1 after its end */
+    GString *output;
+};
+
+/* Where an exchange has got to. Each direction moves a frame and then its payload. */
+typedef struct {
+    Step *steps;
+    size_t count;
+    struct iovec *unsent;
+    size_t unsent_count;
+    size_t answered;
+    Frame header;
+    size_t received; /* of the reply in progress, its header included */
+} Exchange;
+
+static void die_with_parent(gpointer unused) {
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+Link *link_start(char **argv, GError **error) {
+    g_autofree Link *link = g_new0(Link, 1);
+    if (!g_spawn_async_with_pipes(NULL, argv, NULL,
+                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                      G_SPAWN_CLOEXEC_PIPES,
+                                  die_with_parent, NULL, &link->pid, &link->to_worker,
+                                  &link->from_worker, &link->printed, error)) {
+        return NULL;
+    }
+    const int ends[] = {link->to_worker, link->from_worker, link->printed};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+        g_unix_set_fd_nonblocking(ends[i], TRUE, NULL);
+    }
+    /* Larger pipes mean fewer switches between the processes. A refusal only costs speed. */
+    fcntl(link->to_worker, F_SETPIPE_SZ, 1 << 18);
+    fcntl(link->from_worker, F_SETPIPE_SZ, 1 << 18);
+    link->output = g_string_new(NULL);
+    return g_steal_pointer(&link);
+}
+
+static void collect_output(Link *link) {
+    char bytes[1 << 16];
+    const ssize_t size = link->printed < 0 ? -1 : read(link->printed, bytes, sizeof bytes);
+    if (size == 0) {
+        close(link->printed);
+        link->printed = -1;
+    } else if (size > 0) {
+        g_string_append_len(link->output, bytes, size);
+        g_string_erase(link->output, 0, MAX((gssize)link->output->len - KEPT_OUTPUT, 0));
+    }
+}
+
+static gint64 deadline_in(double seconds) {
+    return g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+}
+
+static void reap(Link *link, double grace) {
+    const gint64 deadline = deadline_in(grace);
+    while (link->pid && waitpid(link->pid, &link->wait_status, WNOHANG) == 0) {
+        if (g_get_monotonic_time() >= deadline) {
+            kill(link->pid, SIGKILL);
+        }
+        collect_output(link);
+        g_usleep(100);
+    }
+    link->pid = 0;
+}
+
+static void send_some(const Link *link, Exchange *exchange) {
+    ssize_t sent =
+        writev(link->to_worker, exchange->unsent, (int)MIN(exchange->unsent_count, IOV_MAX));
+    if (sent < 0) {
+        /* A worker that has gone shows as the end of its replies, which may still say why. */
+        exchange->unsent_count = errno == EPIPE ? 0 : exchange->unsent_count;
+        return;
+    }
+    while (exchange->unsent_count && (size_t)sent >= exchange->unsent->iov_len) {
+        sent -= (ssize_t)exchange->unsent->iov_len;
+        exchange->unsent++;
+        exchange->unsent_count--;
+    }
+    if (exchange->unsent_count) {
+        exchange->unsent->iov_base = (char *)exchange->unsent->iov_base + sent;
+        exchange->unsent->iov_len -= (size_t)sent;
+    }
+}
+
+static bool is_plausible(const Frame *reply, const Step *step) {
+    if (reply->kind == REPLY_DONE) {
+        return reply->size == step->answer_size ||
+               (reply->size < step->answer_size && step->answer_may_be_shorter);
+    }
+    if (reply->kind == REPLY_DAMAGE || reply->kind == REPLY_FAULT) {
+        return reply->size == sizeof(WireAccess);
+    }
+    return reply->kind > REPLY_DONE && reply->kind < REPLY_DAMAGE && reply->size < WIRE_TEXT_SIZE;
+}
+
+/* Reads whatever has arrived. */
+static LinkStatus receive_some(const Link *link, Exchange *exchange) {
+    while (exchange->answered < exchange->count) {
+        Step *step = &exchange->steps[exchange->answered];
+        const bool in_header = exchange->received < sizeof(Frame);
+        const size_t offset = exchange->received - (in_header ? 0 : sizeof(Frame));
+        const size_t wanted = (in_header ? sizeof(Frame) : exchange->header.size) - offset;
+        char *payload = exchange->header.kind == REPLY_DONE ? step->answer : step->detail.text;
+        const ssize_t size = read(
+            link->from_worker, (in_header ? (char *)&exchange->header : payload) + offset, wanted);
+        if (size <= 0) {
+            return size < 0 && (errno == EAGAIN || errno == EINTR) ? LINK_OK : LINK_ENDED;
+        }
+        exchange->received += (size_t)size;
+        if (exchange->received == sizeof(Frame) && !is_plausible(&exchange->header, step)) {
+            return LINK_GARBLED;
+        }
+        if (exchange->received >= sizeof(Frame) &&
+            exchange->received == sizeof(Frame) + exchange->header.size) {
+            step->reply = exchange->header;
+            exchange->answered++;
+            exchange->received = 0;
+            if (step->reply.kind == REPLY_FAULT) {
+                return LINK_ENDED;
+            }
+        }
+    }
+    return LINK_OK;
+}
+
+static LinkStatus pump(Link *link, Exchange *exchange, double timeout) {
+    gint64 deadline = deadline_in(timeout);
+    send_some(link, exchange);
+    while (exchange->answered < exchange->count) {
+        struct pollfd ends[] = {{link->from_worker, POLLIN, 0},
+                                {exchange->unsent_count ? link->to_worker : -1, POLLOUT, 0},
+                                {link->printed, POLLIN, 0}};
+        const gint64 left = deadline - g_get_monotonic_time();
+        poll(ends, G_N_ELEMENTS(ends), (int)CLAMP(left / 1000 + 1, 0, INT_MAX));
+        /* Printing is no sign of progress: a kernel can hang in a loop that prints. */
+        if (ends[0].revents || ends[1].revents) {
+            deadline = deadline_in(timeout);
+        } else if (left <= 0) {
+            return LINK_TIMED_OUT;
+        }
+        if (ends[2].revents) {
+            collect_output(link);
+        }
+        if (ends[1].revents) {
+            send_some(link, exchange);
+        }
+        const LinkStatus status = ends[0].revents ? receive_some(link, exchange) : LINK_OK;
+        if (status != LINK_OK) {
+            return status;
+        }
+    }
+    return LINK_OK;
+}
+
+LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) {
+    g_autofree struct iovec *parts = g_new(struct iovec, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        steps[i].frame.ends_batch = i + 1 == count;
+        parts[2 * i] = (struct iovec){&steps[i].frame, sizeof(Frame)};
+        parts[2 * i + 1] = (struct iovec){(void *)steps[i].payload, steps[i].frame.size};
+    }
+    Exchange exchange = {
+        .steps = steps, .count = count, .unsent = parts, .unsent_count = 2 * count};
+    const LinkStatus status = pump(link, &exchange, timeout);
+    if (status != LINK_OK) {
+        reap(link, status == LINK_ENDED ? GRACE_SECONDS : 0);
+    }
+    return status;
+}
+
+char *link_ending(const Link *link) {
+    if (WIFSIGNALED(link->wait_status)) {
+        const int signal_number = WTERMSIG(link->wait_status);
+        return g_strdup_printf("was killed by signal %d (%s)", signal_number,
+                               g_strsignal(signal_number));
+    }
+    return g_strdup_printf("exited with status %d", WEXITSTATUS(link->wait_status));
+}
+
+char *link_take_output(Link *link) {
+    collect_output(link);
+    char *text = link->output->len
+                     ? g_strchomp(printable(link->output->str, (gssize)link->output->len))
+                     : NULL;
+    g_string_truncate(link->output, 0);
+    return text;
+}
+
+void link_close(Link *link) {
+    if (link) {
+        close(link->to_worker);
+        reap(link, GRACE_SECONDS);
+        close(link->from_worker);
+        if (link->printed >= 0) {
+            close(link->printed);
+        }
+        g_string_free(link->output, TRUE);
+        g_free(link);
+    }
+}

@@ -1,0 +1,46 @@
+/* The host's end of the byte stream to one worker process. */
+#ifndef RUNNER_LINK_H
+#define RUNNER_LINK_H
+
+#include "conformance/worker/protocol.h"
+#include "vectors/text.h"
+
+typedef struct Link Link;
+
+typedef struct {
+    Frame frame;
+    const void *payload;
+    void *answer; /* room for the payload of REPLY_DONE */
+    size_t answer_size;
+    bool answer_may_be_shorter;
+    Frame reply; /* its kind is 0 until it has come whole */
+    union {
+        char text[WIRE_TEXT_SIZE];
+        WireAccess access;
+    } detail; /* the payload of any other reply */
+} Step;
+
+typedef enum {
+    LINK_OK,
+    LINK_ENDED,
+    LINK_TIMED_OUT,
+    LINK_GARBLED
+} LinkStatus;
+
+/* The process does not outlive the thread that starts it. */
+Link *link_start(char **argv, GError **error);
+
+/* Sends a batch and waits for all its replies, for at most `timeout` seconds each. After any status
+ * but LINK_OK, the process has been stopped. */
+LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout);
+
+/* "was killed by signal 11 (Segmentation fault)", after LINK_ENDED. */
+char *link_ending(const Link *link);
+
+/* The end of what the process printed since the last call, made printable; NULL if nothing. */
+char *link_take_output(Link *link);
+
+/* Asks the process to finish, and kills it if it does not. */
+void link_close(Link *link);
+
+#endif

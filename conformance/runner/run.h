@@ -1,0 +1,19 @@
+/* Running a list of cases on all cores. */
+#ifndef RUNNER_RUN_H
+#define RUNNER_RUN_H
+
+#include "conformance/runner/backend.h"
+
+typedef struct {
+    const Backend *backend;
+    const GPtrArray *entries;
+    int32_t level;
+    int32_t jobs;
+    bool echo_output; /* pass on what the backend prints even in cases that do not fail */
+} RunPlan;
+
+/* Returns the records of the cases, in order, and closes `first`, a worker to begin with. After
+ * trouble that is not the backend's fault it sets `error` too, and some records are missing. */
+json_t *run_cases(const RunPlan *plan, Link *first, GError **error);
+
+#endif

@@ -1,0 +1,21 @@
+# The Debian packages that each goal needs.
+
+.PHONY: have-build-packages setup-test setup-conformance
+
+PACKAGES := conformance/setup/packages.sh
+BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjansson-dev
+BACKEND_PACKAGES := ocl-icd-opencl-dev pocl-opencl-icd libxnnpack-dev libpthreadpool-dev
+SITE_PACKAGES := doxygen doxygen-awesome-css libjs-mathjax
+TEST_PACKAGES := libcmocka-dev libmpfr-dev
+
+have-build-packages:
+	@pkg-config --exists $(HOST_PACKAGES) || { $(PACKAGES) name $(BUILD_PACKAGES); \
+		echo "Install GLib and Jansson, or let 'make test' do it." >&2; exit 1; }
+
+install_packages = $(if $(filter no,$(SETUP)),:,$(PACKAGES) install $(1))
+
+setup-conformance:
+	@$(call install_packages,$(BUILD_PACKAGES) $(BACKEND_PACKAGES) $(SITE_PACKAGES))
+
+setup-test:
+	@$(call install_packages,$(BUILD_PACKAGES) $(BACKEND_PACKAGES) $(SITE_PACKAGES) $(TEST_PACKAGES))

@@ -1,0 +1,137 @@
+#include "conformance/worker/memory.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define GUARD_SIZE ((size_t)1 << 20)
+/* The filled bytes on the side away from the guard. A longer stray access meets the guard in the run
+ * that has the tensor at the other end. */
+#define MARGIN ((size_t)256)
+#define MISALIGN_MODULUS 64
+
+typedef struct {
+    char *start; /* after the first guard */
+    size_t capacity;
+    char *data;
+    size_t span;
+    char *filled_from;
+    char *filled_to;
+    int fill;
+    bool accessible;
+} Mapping;
+
+/* A slot alternates between two mappings, so that a pointer kept from the last run is a fault. */
+static Mapping mappings[WIRE_SLOTS][2];
+static int32_t current[WIRE_SLOTS];
+
+static Mapping *mapping_of(int32_t slot) {
+    return &mappings[slot][current[slot]];
+}
+
+/* A mapping is reused unless it is too small, or so large that protecting it would be slow. */
+static bool reserve(Mapping *mapping, size_t size) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t needed = (size + page - 1) / page * page;
+    if (mapping->capacity < needed || mapping->capacity / 4 > needed + 4 * page) {
+        if (mapping->start) {
+            munmap(mapping->start - GUARD_SIZE, mapping->capacity + 2 * GUARD_SIZE);
+        }
+        *mapping = (Mapping){0};
+        char *whole =
+            mmap(NULL, needed + 2 * GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (whole == MAP_FAILED) {
+            return false;
+        }
+        *mapping = (Mapping){.start = whole + GUARD_SIZE, .capacity = needed};
+    }
+    mapping->accessible = mprotect(mapping->start, mapping->capacity, PROT_READ | PROT_WRITE) == 0;
+    return mapping->accessible;
+}
+
+bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *placement,
+                  int32_t before, int32_t after, int32_t alignment) {
+    memory_revoke(slot);
+    current[slot] ^= 1;
+    Mapping *mapping = mapping_of(slot);
+    const size_t span = (size_t)assay_tensor_span(tensor);
+    if ((uint64_t)assay_tensor_span(tensor) > SIZE_MAX / 2 ||
+        !reserve(mapping, span + MARGIN + 3 * (size_t)ASSAY_MAX_DECLARED_BYTES)) {
+        return false;
+    }
+    const int32_t size = assay_type_size(tensor->type);
+    const size_t unit = (size_t)(alignment > size ? alignment : size);
+    const bool misaligned = placement->misalign >= 0 && unit < MISALIGN_MODULUS;
+    const size_t modulus = misaligned ? MISALIGN_MODULUS : unit;
+    const size_t remainder = misaligned ? (size_t)placement->misalign / unit * unit : 0;
+    const size_t nearest = placement->at_front ? (size_t)before + modulus - 1
+                                               : mapping->capacity - span - (size_t)after;
+    const size_t offset = nearest - (nearest + modulus - remainder) % modulus;
+
+    mapping->data = mapping->start + offset;
+    mapping->span = span;
+    mapping->filled_from = placement->at_front ? mapping->start : mapping->data - MARGIN;
+    mapping->filled_to =
+        placement->at_front ? mapping->data + span + MARGIN : mapping->start + mapping->capacity;
+    mapping->fill = placement->fill & 0xff;
+    memset(mapping->filled_from, mapping->fill,
+           (size_t)(mapping->filled_to - mapping->filled_from));
+    tensor->data = mapping->data;
+    return true;
+}
+
+void memory_make_read_only(int32_t slot) {
+    mprotect(mapping_of(slot)->start, mapping_of(slot)->capacity, PROT_READ);
+}
+
+void memory_revoke(int32_t slot) {
+    Mapping *mapping = mapping_of(slot);
+    if (mapping->accessible) {
+        mprotect(mapping->start, mapping->capacity, PROT_NONE);
+        mapping->accessible = false;
+    }
+}
+
+static const char *first_changed(const char *from, const char *to, int fill) {
+    if (from == to ||
+        ((uint8_t)*from == fill && memcmp(from, from + 1, (size_t)(to - from) - 1) == 0)) {
+        return NULL;
+    }
+    while ((uint8_t)*from == fill) {
+        from++;
+    }
+    return from;
+}
+
+bool memory_find_damage(int32_t slot, const assay_tensor *tensor, WireAccess *access) {
+    const Mapping *mapping = mapping_of(slot);
+    const char *end = mapping->data + mapping->span;
+    const char *changed = first_changed(end, mapping->filled_to, mapping->fill);
+    changed = changed ? changed : first_changed(mapping->filled_from, mapping->data, mapping->fill);
+    if (!changed &&
+        assay_tensor_count(tensor) * assay_type_size(tensor->type) < (int64_t)mapping->span) {
+        /* Once the elements are the fill again, any other byte is damage to a gap. */
+        char fill[sizeof(double)];
+        assay_tensor elements = *tensor;
+        assay_tensor filler = *tensor;
+        filler.data = memset(fill, mapping->fill, sizeof fill);
+        memset(filler.strides, 0, sizeof filler.strides);
+        assay_tensor_copy(&elements, &filler, NULL);
+        changed = first_changed(mapping->data, end, mapping->fill);
+    }
+    *access = memory_locate(changed);
+    return changed != NULL;
+}
+
+WireAccess memory_locate(const void *address) {
+    const uintptr_t at = (uintptr_t)address;
+    for (int32_t i = 0; i < 2 * WIRE_SLOTS; i++) {
+        const Mapping *mapping = &mappings[i / 2][i % 2];
+        const uintptr_t first = (uintptr_t)mapping->start - GUARD_SIZE;
+        if (mapping->data && at >= first && at - first < mapping->capacity + 2 * GUARD_SIZE) {
+            return (WireAccess){(intptr_t)(at - (uintptr_t)mapping->data), (int64_t)mapping->span,
+                                i / 2, !mapping->accessible};
+        }
+    }
+    return (WireAccess){.slot = -1};
+}

@@ -1,0 +1,108 @@
+/* The byte stream between the host and a worker. The host sends batches of steps, and the worker
+ * answers each with one reply. Every message is a Frame and then `size` bytes. The structs have no
+ * implicit padding, so 32-bit and 64-bit machines agree on them; both must have one byte order. */
+#ifndef WORKER_PROTOCOL_H
+#define WORKER_PROTOCOL_H
+
+#include "assay/operator.h"
+
+#define WIRE_MAGIC UINT64_C(0x0001007961737341) /* "Assay" and the protocol's version */
+#define WIRE_TEXT_SIZE 512
+#define WIRE_LONGEST_LIST 65536
+#define WIRE_SLOTS (ASSAY_MAX_INPUTS + 1)
+#define WIRE_OUT ASSAY_MAX_INPUTS
+
+typedef enum {
+    STEP_OPEN = 1,  /* WireOpen -> WireIdentity */
+    STEP_LIBRARIES, /* -> the paths of the loaded libraries, a line each */
+    STEP_DESCRIBE,  /* WireProblem, then per-channel arrays -> WireDescription */
+    STEP_ALLOCATE,  /* WirePlacement: gives the slot new memory, and revokes its old */
+    STEP_WRITE,     /* the slot's elements, dense */
+    STEP_PREPARE,
+    STEP_DROP, /* revokes the constants that were marked as unused */
+    STEP_RUN,
+    STEP_READ,    /* -> the output's elements, dense */
+    STEP_RESHAPE, /* WireProblem, of which the shapes and strides count */
+    STEP_RELEASE,
+    STEP_KIND_COUNT
+} StepKind;
+
+/* After any reply but REPLY_DONE, the steps before the next STEP_RELEASE or STEP_DESCRIBE are
+ * skipped. */
+typedef enum {
+    REPLY_DONE = 0x100,
+    REPLY_SKIPPED,
+    REPLY_DECLINED, /* text: the backend's reason */
+    REPLY_ERROR,    /* text: the backend's error */
+    REPLY_BROKEN,   /* text: the worker's own trouble, which is not the backend's fault */
+    REPLY_MODE,     /* text: the floating-point mode changed */
+    REPLY_DAMAGE,   /* WireAccess: a byte outside the output's elements was written */
+    REPLY_FAULT     /* WireAccess: the worker is dying of this access */
+} ReplyKind;
+
+typedef struct {
+    uint32_t kind;
+    uint16_t slot;
+    uint16_t ends_batch; /* the host now waits, so replies must not stay buffered */
+    uint64_t size;
+} Frame;
+
+typedef struct {
+    uint64_t magic;
+    uint64_t watchdog;  /* the seconds after which a worker that lost its host gives up on a step */
+    char backend[4096]; /* a bundled name, or a path with a slash */
+    char options[4096]; /* key=value,key=value */
+} WireOpen;
+
+typedef struct {
+    uint64_t magic;
+    char name[WIRE_TEXT_SIZE];
+    char version[WIRE_TEXT_SIZE];
+    char device[WIRE_TEXT_SIZE];
+} WireIdentity;
+
+typedef struct {
+    int64_t shape[ASSAY_MAX_RANK];
+    int64_t strides[ASSAY_MAX_RANK];
+    int32_t type;
+    int32_t rank;
+    float scale;
+    int32_t zero;
+    int32_t channel_axis;
+    int32_t has_scales; /* one for each channel follows the WireProblem */
+    int32_t has_zeros;  /* likewise, after the tensor's scales */
+    int32_t constant;
+} WireTensor;
+
+typedef struct {
+    WireTensor tensors[WIRE_SLOTS];
+    char op[ASSAY_NAME_SIZE];
+    char signature[ASSAY_NAME_SIZE];
+    char params[ASSAY_MAX_PARAMS_SIZE];
+    uint32_t needs;
+    int32_t threads;
+} WireProblem;
+
+typedef struct {
+    assay_declarations declarations;
+    char kernel[WIRE_TEXT_SIZE];
+} WireDescription;
+
+typedef struct {
+    int32_t at_front; /* against the guard pages before it, and not those after it */
+    int32_t misalign; /* the address modulo 64, or -1 for as near the guard as can be */
+    int32_t fill;     /* the byte for the elements, the gaps and the margins */
+} WirePlacement;
+
+typedef struct {
+    int64_t offset; /* of the byte from the tensor's first element */
+    int64_t span;   /* of the tensor */
+    int32_t slot;   /* or -1 if the byte is near no tensor */
+    int32_t revoked;
+} WireAccess;
+
+_Static_assert(sizeof(Frame) == 16 && sizeof(WireTensor) == 128 && sizeof(WireProblem) == 968 &&
+                   sizeof(WireAccess) == 24,
+               "the wire format has no padding");
+
+#endif

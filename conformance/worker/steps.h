@@ -1,0 +1,12 @@
+/* Carrying out the host's steps. */
+#ifndef WORKER_STEPS_H
+#define WORKER_STEPS_H
+
+#include "conformance/worker/protocol.h"
+
+/* Carries out a step and replies. The payload is aligned for any type, and may be modified. */
+void step_execute(const Frame *frame, void *payload);
+
+void steps_finish(void);
+
+#endif

@@ -1,0 +1,23 @@
+/* The worker's end of the byte stream. */
+#ifndef WORKER_STREAM_H
+#define WORKER_STREAM_H
+
+#include "conformance/worker/protocol.h"
+
+/* Takes the stream off standard input and output, so that a backend's own use of them cannot
+ * disturb it. What the backend prints goes to standard error. */
+bool stream_open(void);
+
+/* False if the host has gone. */
+bool stream_read(void *bytes, size_t size);
+
+void stream_reply(ReplyKind kind, const void *payload, size_t size);
+
+void stream_reply_text(ReplyKind kind, const char *format, ...) ASSAY_PRINTF(2, 3);
+
+void stream_flush(void);
+
+/* For a signal handler, when nothing is buffered. */
+void stream_reply_fault(const WireAccess *access);
+
+#endif

@@ -1,0 +1,66 @@
+#include "conformance/worker/watch.h"
+
+#include <fenv.h>
+#include <float.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "conformance/worker/memory.h"
+#include "conformance/worker/stream.h"
+
+static unsigned limit;
+static fenv_t environment;
+static uint32_t mode;
+
+static void report_fault(int signal_number, siginfo_t *info, void *context) {
+    (void)context;
+    const WireAccess access = memory_locate(info->si_addr);
+    stream_reply_fault(&access);
+    raise(signal_number);
+}
+
+void watch_faults(void) {
+    static char stack[1 << 16]; /* the fault may be an overflow of the usual one */
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    const struct sigaction action = {.sa_sigaction = report_fault,
+                                     .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
+    sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+void watch_set_limit(uint64_t seconds) {
+    limit = (unsigned)seconds;
+}
+
+/* The mode as arithmetic shows it, which needs no processor's own registers. */
+static uint32_t observe_mode(void) {
+    volatile float min_normal = FLT_MIN;
+    volatile float subnormal = FLT_TRUE_MIN;
+    volatile float one = 1;
+    const int traps = fegetexcept();
+    if (traps > 0) {
+        return (uint32_t)traps << 8;
+    }
+    volatile float halved = min_normal / 2;
+    volatile float above = one + 0x1.8p-24F;
+    volatile float below = -one - 0x1.8p-24F;
+    const bool flushes = halved * 4 == 0 || subnormal * 0x1p30F == 0;
+    return (uint32_t)(flushes | (above > one) << 1 | (below < -one) << 2 |
+                      (fegetround() == FE_TONEAREST) << 3);
+}
+
+void watch_begin(void) {
+    stream_flush();
+    alarm(limit);
+    fegetenv(&environment);
+    mode = observe_mode();
+}
+
+bool watch_end(void) {
+    alarm(0);
+    const bool kept = observe_mode() == mode;
+    fesetenv(&environment);
+    return kept;
+}
