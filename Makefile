@@ -72,4 +72,5 @@ clean:
 	rm -rf $(BUILD)
 
 include conformance/setup/setup.mk conformance/tests/tests.mk
+-include .ci/lint.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -19,7 +19,7 @@ static const assay_format formats[ASSAY_TYPE_COUNT] = {
 };
 
 const assay_format *assay_format_of(int32_t type) {
-    return &formats[assay_type_size(type) ? type : ASSAY_ABSENT];
+    return &formats[assay_type_is_valid(type) ? type : ASSAY_ABSENT];
 }
 
 int32_t assay_type_named(const char *name) {

@@ -172,7 +172,7 @@ bool assay_compute(const assay_problem *problem, const assay_policy *policy, ass
     const int64_t total = done ? assay_tensor_count(&problem->out) : 0;
     for (int64_t first = 0; done && first < total; first += LONGEST_RUN) {
         const int64_t count = lesser_count(LONGEST_RUN, total - first);
-        assay_interval intervals[LONGEST_RUN];
+        assay_interval intervals[LONGEST_RUN] = {{0}};
         double values[LONGEST_RUN];
         done = assay_oracle_evaluate(oracle, first, count, intervals, error);
         for (int64_t i = 0; done && i < count; i++) {

@@ -128,7 +128,7 @@ assay_multiplier assay_multiplier_of(float scale) {
         return (assay_multiplier){0, 0};
     }
     int exponent;
-    const double fraction = frexp(scale, &exponent);
+    const double fraction = frexpf(scale, &exponent);
     return (assay_multiplier){(int32_t)(fraction * 0x1p31), -exponent};
 }
 

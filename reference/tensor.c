@@ -7,7 +7,7 @@
 #define LARGEST_SIZE (INT64_MAX / 16)
 
 static bool check_shape(int32_t type, int32_t rank, const int64_t *shape, assay_error *error) {
-    if (!assay_type_size(type)) {
+    if (!assay_type_is_valid(type)) {
         return FAIL(error, "%" PRId32 " is not a type", type);
     }
     if (rank < 1 || rank > ASSAY_MAX_RANK || !shape) {

@@ -98,7 +98,7 @@ static bool same_strides(const assay_tensor *tensor, const int64_t *a, const int
 }
 
 static uint32_t layout_needs(const assay_tensor *tensor, const int64_t *strides, bool nchw) {
-    int64_t packed[ASSAY_MAX_RANK];
+    int64_t packed[ASSAY_MAX_RANK] = {0};
     pack_axes(tensor, nchw, (int64_t[ASSAY_MAX_RANK]){0}, packed, NULL);
     return same_strides(tensor, strides, packed) ? 0 : ASSAY_CAN_STRIDES;
 }

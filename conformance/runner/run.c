@@ -40,14 +40,16 @@ static bool take_case(Shared *shared, Lane *lane, guint position) {
     lane->threads = shared->plan->jobs / shared->busy_lanes;
     json_t *record = c ? try_case(lane, c, &error) : NULL;
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shared->lock);
+    g_mutex_lock(&shared->lock);
     if (record) {
         record_set_text(record, "aims", entry->clauses);
         keep(shared, position, record);
     } else if (!shared->error) {
         set_input_error(&shared->error, "%s\n  in the case: %.300s", error->message, entry->line);
     }
-    return !shared->error;
+    const bool going = !shared->error;
+    g_mutex_unlock(&shared->lock);
+    return going;
 }
 
 static void drive_lane(Shared *shared, Link *link) {

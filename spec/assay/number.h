@@ -32,10 +32,15 @@ typedef enum assay_type {
     ASSAY_TYPE_COUNT /**< One more than the last type. */
 } assay_type;
 
-/** The bytes of one element, or 0 for a value that is no type. */
+/** Whether a value is a type other than #ASSAY_ABSENT. */
+static inline bool assay_type_is_valid(int32_t type) {
+    return type > ASSAY_ABSENT && type < ASSAY_TYPE_COUNT;
+}
+
+/** The bytes of one element. It is 1 for a value that is no type, so it is safe to divide by. */
 static inline int32_t assay_type_size(int32_t type) {
-    static const int32_t sizes[ASSAY_TYPE_COUNT] = {0, 4, 2, 2, 1, 1, 2, 4, 1, 1, 2};
-    return type > 0 && type < ASSAY_TYPE_COUNT ? sizes[type] : 0;
+    static const int32_t sizes[ASSAY_TYPE_COUNT] = {1, 4, 2, 2, 1, 1, 2, 4, 1, 1, 2};
+    return sizes[assay_type_is_valid(type) ? type : 0];
 }
 
 /** Whether a type is f32, f16 or bf16. */

@@ -1,0 +1,14 @@
+# `make lint` checks the format of all C, tests too, and runs clang-tidy on it.
+# `make lint FILES='FILE...'` checks only those files.
+
+.PHONY: lint
+
+FILES ?= $(shell find spec reference vectors conformance docs -name '*.[ch]' -o -name '*.cl')
+
+lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(FILES)))
+	clang-format --dry-run --Werror $(FILES)
+
+$(BUILD)/lint/%.tidy: %.c .clang-tidy $(BUILD)/generated/clauses.inc
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(COMMON_FLAGS) $(HOST_FLAGS) $(LINT_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
