@@ -84,6 +84,7 @@ TEST(each_operator_has_a_page_with_examples_that_hold) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_operator_has_a_page_with_examples_that_hold)};
+        cmocka_unit_test(each_operator_has_a_page_with_examples_that_hold),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,4 @@
+/* A shared library that is no plug-in. */
+#include "assay/portability.h"
+
+ASSAY_PUBLIC const int assay_backend_tabel = 1;
