@@ -71,6 +71,6 @@ $(BUILD)/generated/clauses.inc: $(wildcard spec/assay/*.h)
 clean:
 	rm -rf $(BUILD)
 
-include conformance/setup/setup.mk conformance/tests/tests.mk
+include conformance/setup/setup.mk conformance/report/site.mk conformance/tests/tests.mk
 -include .ci/lint.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,50 @@
+# `make docs` writes the site without results, and `make conformance` with them.
+
+.PHONY: docs conformance run-conformance
+
+AWESOME_CSS ?= /usr/share/doxygen-awesome-css
+MATHJAX ?= /usr/share/javascript/mathjax
+export AWESOME_CSS MATHJAX
+
+SUITE ?= full
+OWN_BACKENDS ?= simd opencl
+THIRD_PARTY_BACKENDS ?= xnnpack
+
+# What `assay report` needs goes to $(BUILD)/share. It is `assay report` that names a missing part.
+SHARE := $(BUILD)/share
+SHARE_OWN := Doxyfile $(wildcard spec/assay/*.h docs/*.md docs/theme/*)
+SHARE_AWESOME := $(wildcard $(addprefix $(AWESOME_CSS)/doxygen-awesome, \
+	.css -sidebar-only.css -sidebar-only-darkmode-toggle.css -darkmode-toggle.js))
+SHARE_MATHJAX := $(wildcard $(addprefix $(MATHJAX)/, MathJax.js \
+	$(patsubst %,extensions/%.js,tex2jax MathEvents MathMenu MathZoom) \
+	$(patsubst %,extensions/TeX/%.js,AMSmath AMSsymbols boldsymbol mathchoice) \
+	jax/input/TeX/*.js jax/element/mml/jax.js jax/element/mml/optable/*.js \
+	jax/output/SVG/*.js jax/output/SVG/autoload/*.js jax/output/SVG/fonts/TeX))
+SHARE_SOURCES := $(strip $(SHARE_OWN) $(SHARE_AWESOME) $(SHARE_MATHJAX))
+
+# Times do not show that a page was removed, or that a package with old files was installed.
+ifneq ($(SHARE_SOURCES),$(shell cat $(SHARE)/sources 2>/dev/null))
+.PHONY: $(SHARE)/sources
+endif
+
+# $(call share,FILES,FROM,TO) copies files, and puts TO in the place of the prefix FROM.
+share = for file in $(patsubst $(2)%,%,$(1)); do to=$(SHARE)/$(3)$$file; \
+	mkdir -p "$${to%/*}" && cp -RL "$(2)$$file" "$$to" || exit; done
+
+all: $(if $(CROSS),,$(SHARE)/sources)
+$(SHARE)/sources: $(SHARE_SOURCES) conformance/report/site.mk
+	@rm -rf $(SHARE)
+	@$(call share,$(SHARE_OWN),,)
+	@$(call share,$(SHARE_AWESOME),$(AWESOME_CSS)/,awesome/)
+	@$(call share,$(SHARE_MATHJAX),$(MATHJAX)/,html/mathjax/)
+	@echo $(SHARE_SOURCES) >$@
+
+docs: $(BUILD)/assay $(SHARE)/sources
+	@$(BUILD)/assay report -o $(BUILD)/site
+
+# A second make, because the first has already looked for the libraries that set-up installs.
+conformance: setup-conformance
+	@$(MAKE) --no-print-directory -j$(JOBS) run-conformance
+
+run-conformance: all
+	@conformance/report/conformance.sh $(BUILD) '$(SUITE)' '$(OWN_BACKENDS)' '$(THIRD_PARTY_BACKENDS)'

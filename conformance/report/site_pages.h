@@ -1,0 +1,10 @@
+/* The generated pages of the site: the front page, the lists of pages, and the runs. */
+#ifndef REPORT_SITE_PAGES_H
+#define REPORT_SITE_PAGES_H
+
+#include "conformance/report/results.h"
+
+/* Doxygen input for an array of results and the NULL-terminated ids of the manual's pages. */
+char *site_pages(const json_t *runs, const char *const *manual);
+
+#endif

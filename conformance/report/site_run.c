@@ -1,0 +1,281 @@
+#include "conformance/report/site_run.h"
+
+#include "conformance/report/site_markup.h"
+#include "vectors/suite.h"
+
+#define LITERAL "<span class=\"literal\">"
+
+static bool is_record_of(const json_t *record, const char *line) {
+    if (strcmp(json_text(record, "case"), line) == 0) {
+        return true;
+    }
+    g_autoptr(Case) c = case_parse(line, NULL);
+    g_autofree char *canonical = c ? case_format(c) : NULL;
+    return g_strcmp0(json_text(record, "case"), canonical) == 0;
+}
+
+/* A run with --op or --type also names its suite, so only the cases themselves can tell. */
+static bool holds_full_suite(const json_t *cases, int64_t seed) {
+    size_t position = 0;
+    for (int32_t i = 0; assay_operator_at(i); i++) {
+        const assay_operator *op = assay_operator_at(i);
+        g_auto(GStrv) signatures = g_strsplit(op->signatures, " ", -1);
+        g_autoptr(GPtrArray) entries = entries_new();
+        for (char **signature = signatures; *signature; signature++) {
+            suite_generate(entries, SUITE_FULL, seed, op, *signature);
+        }
+        for (guint j = 0; j < entries->len; j++) {
+            const Entry *entry = g_ptr_array_index(entries, j);
+            if (!is_record_of(json_array_get(cases, position++), entry->line)) {
+                return false;
+            }
+        }
+    }
+    return position == json_array_size(cases);
+}
+
+const char *run_shortfall(const json_t *results) {
+    if (strcmp(json_text(results, "suite"), suite_names[SUITE_FULL]) != 0) {
+        return "not the full suite";
+    }
+    if (!json_is_true(json_object_get(results, "complete"))) {
+        return "the run was cut short";
+    }
+    if (strcmp(json_text(results, "spec_version"), ASSAY_SPEC_VERSION) != 0) {
+        return "another version of the specification";
+    }
+    return holds_full_suite(json_object_get(results, "cases"), json_count(results, "seed"))
+               ? NULL
+               : "not every case of the full suite";
+}
+
+static void put_label(GString *page, const char *label) {
+    g_string_append_printf(page, "<tr><td class=\"label\">%s</td><td>", label);
+}
+
+static void put_field(GString *page, const char *label, const char *text, bool literal) {
+    if (text && *text) {
+        put_label(page, label);
+        put_between(page, literal ? LITERAL : "<span>", text, "</span></td></tr>\n");
+    }
+}
+
+/* Where the program lay on the machine of the run means nothing to a reader. */
+static void put_command(GString *page, const char *label, const char *command) {
+    g_autoptr(GRegex) program = g_regex_new("^(/\\S*|'/.*?')(?= run )", 0, 0, NULL);
+    g_autofree char *portable = g_regex_replace_literal(program, command, -1, 0, "assay", 0, NULL);
+    put_field(page, label, portable, true);
+}
+
+static void put_identity(GString *page, const json_t *results, const char *shortfall) {
+    const json_t *backend = json_object_get(results, "backend");
+    const char *suite = json_text(results, "suite");
+    g_autofree char *seed = g_strdup_printf("%" PRId64, json_count(results, "seed"));
+    g_string_append(page, "<table>\n");
+    put_field(page, "Backend", json_text(backend, "name"), false);
+    put_field(page, "Version", json_text(backend, "version"), false);
+    put_field(page, "Options", json_text(backend, "options"), true);
+    put_field(page, "Device", json_text(backend, "device"), false);
+    put_field(page, "Specification", json_text(results, "spec_version"), false);
+    put_field(page, "Level", json_text(results, "level"), false);
+    put_field(page, "Suite", *suite ? suite : "chosen cases", false);
+    put_field(page, "Seed", *suite ? seed : NULL, false);
+    put_field(page, "Digest of the cases", json_text(results, "suite_digest"), true);
+    put_label(page, "Whole full suite");
+    g_string_append_printf(page, "<b>%s%s.</b>%s</td></tr>\n", shortfall ? "No: " : "Yes",
+                           shortfall ? shortfall : "",
+                           shortfall ? " A status covers only the cases that ran." : "");
+    put_label(page, "Cases");
+    for (int32_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        const int64_t count =
+            json_count(json_object_get(results, "summary"), verdict_names[verdict]);
+        if (count || verdict <= VERDICT_FAIL) {
+            g_string_append_printf(page, "%s%" PRId64 " %s", verdict ? ", " : "", count,
+                                   verdict_names[verdict]);
+        }
+    }
+    g_string_append(page, "</td></tr>\n</table>\n");
+}
+
+static json_t *member_object(json_t *object, const char *key) {
+    if (!json_object_get(object, key)) {
+        json_object_set_new(object, key, json_object());
+    }
+    return json_object_get(object, key);
+}
+
+/* Signatures with their numbers of cases. */
+static void put_signatures(GString *page, json_t *counts) {
+    const char *signature;
+    json_t *count;
+    int64_t total = 0;
+    g_string_append(page, "<td>");
+    json_object_foreach(counts, signature, count) {
+        put_between(page, total ? " &middot; " LITERAL : LITERAL, signature, "</span>\n");
+        total += json_integer_value(count);
+    }
+    g_string_append_printf(page, "</td><td>%" PRId64 "</td></tr>\n", total);
+}
+
+/* The rows of a table from operator to heading to signature to count. */
+static void put_groups(GString *page, json_t *groups,
+                       void (*put_heading)(GString *, const char *)) {
+    const char *op;
+    json_t *headings;
+    json_object_foreach(groups, op, headings) {
+        g_string_append_printf(page, "<tr><td rowspan=\"%zu\">", json_object_size(headings));
+        put_operator(page, op);
+        const char *opening = "</td><td>";
+        const char *heading;
+        json_t *counts;
+        json_object_foreach(headings, heading, counts) {
+            g_string_append(page, opening);
+            put_heading(page, heading);
+            g_string_append(page, "</td>");
+            put_signatures(page, counts);
+            opening = "<tr><td>";
+        }
+    }
+    g_string_append(page, "</table>\n");
+}
+
+static void add_to_group(json_t *groups, const json_t *row, const char *heading, int64_t count) {
+    json_t *counts = member_object(member_object(groups, json_text(row, "op")), heading);
+    json_object_set_new(counts, json_text(row, "signature"), json_integer(count));
+}
+
+static void put_table_head(GString *page, const char *heading) {
+    g_string_append_printf(
+        page, "<table>\n<tr><th>Operator</th><th>%s</th><th>Signatures</th><th>Cases</th></tr>\n",
+        heading);
+}
+
+/* "STATUS QUALIFIER" */
+static void put_qualified_status(GString *page, const char *heading) {
+    g_auto(GStrv) parts = g_strsplit(heading, " ", 2);
+    put_status(page, (Status)parse_name("status", parts[0], status_names, NULL));
+    put_between(page, " with ", parts[1], "");
+}
+
+static void put_statuses(GString *page, const json_t *results) {
+    g_autoptr(json_t) groups = json_object();
+    size_t position;
+    const json_t *row;
+    json_array_foreach(json_object_get(results, "operators"), position, row) {
+        int64_t cases = 0;
+        for (int32_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+            cases += json_count(json_object_get(row, "summary"), verdict_names[verdict]);
+        }
+        g_autofree char *heading =
+            g_strjoin(" ", json_text(row, "status"), json_text(row, "qualifier"), NULL);
+        add_to_group(groups, row, heading, cases);
+    }
+    put_table_head(page, "Status");
+    put_groups(page, groups, put_qualified_status);
+}
+
+/* A table of the texts that the rows of `operators` count in a member. */
+static void put_tally(GString *page, const json_t *results, const char *member, const char *title) {
+    g_autoptr(json_t) groups = json_object();
+    size_t position;
+    const json_t *row;
+    json_array_foreach(json_object_get(results, "operators"), position, row) {
+        const char *text;
+        json_t *count;
+        json_object_foreach(json_object_get(row, member), text, count) {
+            add_to_group(groups, row, text, json_integer_value(count));
+        }
+    }
+    if (json_object_size(groups) == 0) {
+        g_string_append(page, "None.\n");
+        return;
+    }
+    put_table_head(page, title);
+    put_groups(page, groups, put_text);
+}
+
+static void put_declarations(GString *page, const json_t *results) {
+    put_tally(page, results, "declarations", "Declared");
+}
+
+static void put_declined(GString *page, const json_t *results) {
+    put_tally(page, results, "declined", "Reason");
+}
+
+static void put_finding(GString *page, const json_t *results, const json_t *finding) {
+    const json_t *record = results_minimal_record(results, finding);
+    const int64_t count = json_count(finding, "count");
+    g_autofree char *evidence = record_evidence_text(record);
+    g_autofree char *replay = results_replay(results, json_text(record, "case"));
+    g_string_append(page, "<table>\n<tr><th colspan=\"2\">");
+    put_operator(page, json_text(finding, "op"));
+    put_between(page, " ", json_text(finding, "signature"), "");
+    g_string_append_printf(page, " &mdash; %s in %" PRId64 " case%s</th></tr>\n",
+                           verdict_names[record_verdict(record)], count, count == 1 ? "" : "s");
+    put_label(page, "Clause");
+    put_clause(page, json_text(finding, "clause"));
+    g_string_append(page, "</td></tr>\n");
+    put_field(page, "Minimal case", json_text(record, "case"), true);
+    put_field(page, "Kernel", json_text(record, "kernel"), false);
+    put_field(page, "What happened", json_text(record, "message"), false);
+    put_field(page, "Evidence", evidence, true);
+    put_field(page, "It printed", json_text(record, "output"), true);
+    put_command(page, "Replay", replay);
+    g_string_append(page, "</table>\n");
+}
+
+static void put_findings(GString *page, const json_t *results) {
+    const json_t *findings = json_object_get(results, "findings");
+    g_string_append(page, json_array_size(findings) ? "" : "No case failed.\n");
+    size_t position;
+    const json_t *finding;
+    json_array_foreach(findings, position, finding) {
+        put_finding(page, results, finding);
+    }
+}
+
+static void put_libraries(GString *page, const json_t *results) {
+    json_t *libraries = json_object_get(json_object_get(results, "backend"), "libraries");
+    if (json_object_size(libraries) == 0) {
+        g_string_append(page, "None were recorded.\n");
+        return;
+    }
+    g_string_append(page, "<table>\n<tr><th>File</th><th>SHA-256</th></tr>\n");
+    const char *path;
+    json_t *digest;
+    json_object_foreach(libraries, path, digest) {
+        g_autofree char *name = g_path_get_basename(path);
+        put_between(page, "<tr><td>", name, "</td><td>" LITERAL);
+        put_text(page, json_is_string(digest) ? json_string_value(digest) : "not known");
+        g_string_append(page, "</span></td></tr>\n");
+    }
+    g_string_append(page, "</table>\n");
+}
+
+/* Doxygen copies a title to scripts and indexes, and takes no escapes in it. So the title has only
+ * the letters and digits of the name, and the page has the name itself. */
+static char *title_of(const json_t *results) {
+    g_auto(GStrv) words = g_regex_split_simple(
+        "[^A-Za-z0-9]+", json_text(json_object_get(results, "backend"), "name"), 0, 0);
+    return g_strstrip(g_strjoinv(" ", words));
+}
+
+void put_run_page(GString *page, const json_t *results, size_t number, const char *shortfall) {
+    static const struct {
+        const char *title;
+        void (*put)(GString *page, const json_t *results);
+    } sections[] = {{"Status", put_statuses},
+                    {"Findings", put_findings},
+                    {"Declarations", put_declarations},
+                    {"Declined cases", put_declined},
+                    {"Libraries", put_libraries}};
+    g_autofree char *title = title_of(results);
+    g_string_append_printf(page, "/** @page " RUN_PAGE " Run %zu: %.40s\n", number, number, title);
+    put_identity(page, results, shortfall);
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        g_string_append_printf(page, "\n@section " RUN_PAGE "_%zu %s\n", number, i + 1,
+                               sections[i].title);
+        sections[i].put(page, results);
+    }
+    g_string_append(page, "*/\n");
+}
