@@ -1,0 +1,69 @@
+/* From tensors and real limits to the sizes and codes that the library takes. */
+#include <math.h>
+
+#include "conformance/backends/xnnpack/adapter.h"
+
+uint8_t limit_code(const Recipe *recipe, float limit) {
+    const assay_quantization *q = &recipe->problem->out.quantization;
+    const double steps = limit / q->scale;
+    const double whole = recipe->rounding == ASSAY_ROUND_FP32    ? nearbyint(steps)
+                         : recipe->rounding == ASSAY_ROUND_RNDNU ? floor(steps + 0.5)
+                                                                 : round(steps);
+    return (uint8_t)fmin(fmax(whole + q->zero, 0), UINT8_MAX);
+}
+
+assay_tensor in_memory_order(const assay_problem *problem, const assay_tensor *tensor) {
+    static const int32_t nchw[] = {0, 3, 1, 2};
+    const assay_tensor aligned = aligned_with(tensor, &problem->out);
+    assay_tensor view = aligned;
+    if ((problem->needs & ASSAY_CAN_NCHW) && view.rank == 4) {
+        for (int32_t place = 0; place < 4; place++) {
+            view.shape[place] = aligned.shape[nchw[place]];
+            view.strides[place] = aligned.strides[nchw[place]];
+        }
+    }
+    return view;
+}
+
+static int64_t row_length(const assay_tensor *tensor, int32_t first_axis) {
+    int64_t length = 1;
+    for (int32_t axis = first_axis; axis < tensor->rank; axis++) {
+        length *= tensor->shape[axis];
+    }
+    return length;
+}
+
+/* The elements from one row to the next, or 0 if no single distance describes the tensor. */
+static size_t row_stride(const assay_tensor *tensor, int32_t first_axis) {
+    const int64_t length = row_length(tensor, first_axis);
+    int64_t stride = first_axis > 0 ? element_stride(tensor, first_axis - 1) : 0;
+    int64_t rows = 1;
+    for (int32_t axis = tensor->rank - 1; axis >= 0; axis--) {
+        if (tensor->shape[axis] == 1) {
+            continue;
+        }
+        const int64_t step = element_stride(tensor, axis);
+        const bool inside = axis >= first_axis;
+        stride = !inside && rows == 1 ? step : stride;
+        if (step != (inside ? row_length(tensor, axis + 1) : stride * rows)) {
+            return 0;
+        }
+        rows *= inside ? 1 : tensor->shape[axis];
+    }
+    /* Elements never overlap, so only a lone row can have a stride below its length. */
+    return (size_t)(stride < length ? length : stride);
+}
+
+bool measure_rows(const assay_tensor *x, const assay_tensor *out, int32_t row_axes,
+                  Geometry *geometry) {
+    geometry->channels = (size_t)row_length(x, x->rank - row_axes);
+    geometry->x_stride = row_stride(x, x->rank - row_axes);
+    geometry->out_stride = row_stride(out, out->rank - row_axes);
+    return geometry->x_stride && geometry->out_stride;
+}
+
+const char *measure_pixels(const assay_problem *problem, Geometry *geometry) {
+    return measure_rows(&problem->in[0], &problem->out, 1, geometry)
+               ? NULL
+               : "XNNPACK takes a stride between pixels or matrix rows, and no other";
+}
