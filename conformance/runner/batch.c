@@ -67,9 +67,14 @@ void batch_reshape(Batch *batch, const Case *c) {
 }
 
 /* As floats the first is a NaN, and the second is huge and so shows in a maximum, which may skip a
- * NaN. As codes no output can be right with both. */
+ * NaN. As codes no output can be right with both. The output's differs from the inputs', to tell an
+ * element that was never written from one that was copied from beyond an input. */
+static uint8_t fill_of(int32_t slot, int32_t turn) {
+    return turn % 2 == 0 ? 0xff : slot == OUT_SLOT ? 0x7e : 0x7f;
+}
+
 uint8_t fill_of_turn(int32_t turn) {
-    return turn % 2 ? 0x7f : 0xff;
+    return fill_of(OUT_SLOT, turn);
 }
 
 static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t turn) {
@@ -78,7 +83,7 @@ static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t t
         if (tensor->type == ASSAY_ABSENT || is_constant(c, slot) != constants) {
             continue;
         }
-        const WirePlacement placement = {turn % 2, c->slots[slot].misalign, fill_of_turn(turn)};
+        const WirePlacement placement = {turn % 2, c->slots[slot].misalign, fill_of(slot, turn)};
         add_owned(batch, STEP_ALLOCATE, slot, g_memdup2(&placement, sizeof placement),
                   sizeof placement);
         if (slot != OUT_SLOT) {

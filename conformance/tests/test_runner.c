@@ -56,6 +56,7 @@ TEST(each_fault_gets_its_verdict_and_clause) {
         {"write_input", NULL, "crash", "MEM-2", "read-only"},
         {"write_after", NULL, "crash", "MEM-2", "at byte 28 of out"},
         {"write_after", "relu f32 x=7 out.misalign=0", "fail", "MEM-2", "at byte 28 of out"},
+        {"write_slack", NULL, "fail", "MEM-2", "at byte 28 of out"},
         {"write_before", NULL, "fail", "MEM-2", "at byte -4 of out"},
         {"write_gap", "relu f32 x=7 out.strides=8", "fail", "MEM-2", "in a gap"},
         {"print", NULL, "pass", "", ""},

@@ -162,14 +162,12 @@ static bool describe(const Request *request) {
 
 static bool allocate(const Request *request) {
     const int32_t slot = request->slot;
-    const bool is_input = slot != WIRE_OUT;
-    if (!is_input && in_place()) {
+    if (slot == WIRE_OUT && in_place()) {
         job.tensors[slot].data = job.tensors[0].data;
         return done();
     }
-    return memory_place(slot, &job.tensors[slot], request->payload,
-                        is_input ? job.declarations.read_before : 0,
-                        is_input ? job.declarations.read_after : 0, job.declarations.alignment)
+    return memory_place(slot, &job.tensors[slot], request->payload, job.declarations.read_before,
+                        job.declarations.read_after, job.declarations.alignment)
                ? done()
                : STOP(REPLY_BROKEN, "the worker has no memory for a tensor of %lld bytes",
                       (long long)assay_tensor_span(&job.tensors[slot]));

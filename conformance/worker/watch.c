@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <float.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -13,10 +14,21 @@ static unsigned limit;
 static fenv_t environment;
 static uint32_t mode;
 
-static void report_fault(int signal_number, siginfo_t *info, void *context) {
+/* QEMU enters a handler with a stack that is not aligned as the x86-64 ABI promises. */
+#ifdef __x86_64__
+__attribute__((force_align_arg_pointer))
+#endif
+static void
+report_fault(int signal_number, siginfo_t *info, void *context) {
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
     (void)context;
+    /* Several threads may fault at once, and the first must get its report out. */
+    while (atomic_flag_test_and_set(&reported)) {
+        pause();
+    }
     const WireAccess access = memory_locate(info->si_addr);
     stream_reply_fault(&access);
+    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
@@ -24,7 +36,7 @@ void watch_faults(void) {
     static char stack[1 << 16]; /* the fault may be an overflow of the usual one */
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     const struct sigaction action = {.sa_sigaction = report_fault,
-                                     .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -26,8 +26,9 @@
  * masks are the same after a call as before it.
  *
  * @clause{MEM-1,Reads stay inside} A kernel reads nothing before the first or after the last
- * element of an input, beyond the bytes that it declares. What lies there, or in the gaps between
- * elements, does not affect the output. It does not read a constant that it marked as unused.
+ * element of a tensor, beyond the bytes that it declares. That includes the output, which a kernel
+ * of several passes reads back. What lies there, or in the gaps between elements, does not affect
+ * the output. A kernel does not read a constant that it marked as unused.
  *
  * @clause{MEM-2,Writes stay inside} A kernel writes the elements of the output and nothing else:
  * no input, no gap between elements, and nothing before or after them.

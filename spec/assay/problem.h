@@ -69,8 +69,8 @@ typedef struct assay_declarations {
     int32_t accumulator;
     /** 1 for a Winograd convolution (LIN-9). The status says so. */
     int32_t winograd;
-    int32_t read_before; /**< The bytes that may be read before the start of an input (MEM-1). */
-    int32_t read_after;  /**< The bytes that may be read after the end of an input (MEM-1). */
+    int32_t read_before; /**< The bytes that may be read before the start of a tensor (MEM-1). */
+    int32_t read_after;  /**< The bytes that may be read after the end of a tensor (MEM-1). */
     /** A power of two that divides each tensor's address; 0 is the size of an element (MEM-5). */
     int32_t alignment;
 } assay_declarations;

@@ -22,9 +22,10 @@ static bool commits(const assay_call *call, const char *fault) {
 
 static const char *describe(const assay_call *call, assay_description *description) {
     description->name = "unruly \033[31mkernel";
-    description->declarations.read_after = commits(call, "declared_over_read") ? 4
-                                           : commits(call, "over_cap")         ? 4096
-                                                                               : 0;
+    description->declarations.read_after =
+        commits(call, "declared_over_read") || commits(call, "write_slack") ? 4
+        : commits(call, "over_cap")                                         ? 4096
+                                                                            : 0;
     description->declarations.alignment = commits(call, "aligned") ? 64 : 0;
     description->declarations.accumulator = commits(call, "half") ? ASSAY_F16 : 0;
     if (commits(call, "abort_in_describe")) {
@@ -76,6 +77,7 @@ __attribute__((no_sanitize("address"))) static void stray(const assay_call *call
     first_input = runs == 0 ? x : first_input;
     if (commits(call, "over_read") || commits(call, "declared_over_read")) {
         (void)x[TRIGGER];
+        (void)out[TRIGGER];
     }
     if (commits(call, "under_read")) {
         (void)x[-1];
@@ -86,7 +88,7 @@ __attribute__((no_sanitize("address"))) static void stray(const assay_call *call
     if (commits(call, "write_input")) {
         x[0] = 0;
     }
-    if (commits(call, "write_after")) {
+    if (commits(call, "write_after") || commits(call, "write_slack")) {
         out[TRIGGER] = 0;
     }
     if (commits(call, "write_before")) {
