@@ -4,10 +4,9 @@
 #include "reference/families.h"
 
 static const assay_family *const families[] = {
-    &assay_activation_family,
-    &assay_elementwise_family,
-    &assay_pooling_family,
-    &assay_linear_family,
+    &assay_activation_family,    &assay_elementwise_family, &assay_pooling_family,
+    &assay_normalization_family, &assay_linear_family,      &assay_conversion_family,
+    &assay_reduction_family,     &assay_movement_family,
 };
 
 /* The operator at a position or with a name, whichever comes first. */

@@ -6,6 +6,10 @@
 extern const assay_family assay_activation_family;
 extern const assay_family assay_elementwise_family;
 extern const assay_family assay_pooling_family;
+extern const assay_family assay_normalization_family;
 extern const assay_family assay_linear_family;
+extern const assay_family assay_conversion_family;
+extern const assay_family assay_reduction_family;
+extern const assay_family assay_movement_family;
 
 #endif

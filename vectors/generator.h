@@ -92,6 +92,10 @@ void put_sliding(Generator *g, const Sliding *sliding, int32_t batch, int32_t ch
 void generate_activation(Generator *g);
 void generate_elementwise(Generator *g);
 void generate_pooling(Generator *g);
+void generate_normalization(Generator *g);
 void generate_linear(Generator *g);
+void generate_conversion(Generator *g);
+void generate_reduction(Generator *g);
+void generate_movement(Generator *g);
 
 #endif

@@ -7,10 +7,10 @@ static const struct {
     const char *family;
     void (*generate)(Generator *g);
 } generators[] = {
-    {"activation", generate_activation},
-    {"elementwise", generate_elementwise},
-    {"pooling", generate_pooling},
-    {"linear", generate_linear},
+    {"activation", generate_activation}, {"elementwise", generate_elementwise},
+    {"pooling", generate_pooling},       {"normalization", generate_normalization},
+    {"linear", generate_linear},         {"conversion", generate_conversion},
+    {"reduction", generate_reduction},   {"movement", generate_movement},
 };
 
 static void entry_free(gpointer pointer) {

@@ -17,11 +17,15 @@
  */
 
 #include "activation.h"
+#include "conversion.h"
 #include "elementwise.h"
 #include "linear.h"
+#include "movement.h"
+#include "normalization.h"
 #include "operator.h"
 #include "oracle.h"
 #include "pooling.h"
+#include "reduction.h"
 #include "rounding.h"
 
 #endif

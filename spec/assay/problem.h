@@ -51,7 +51,10 @@ typedef enum assay_capability {
     /** `fixed_point`: `multiplier` and `shift` in place of scales. */
     ASSAY_CAN_FIXED_POINT = 1 << 13,
     /** `per_channel`: a scale or zero point for each channel. */
-    ASSAY_CAN_PER_CHANNEL = 1 << 14
+    ASSAY_CAN_PER_CHANNEL = 1 << 14,
+    /** `outer_axis`: a softmax or a reduction along another axis than the last. */
+    ASSAY_CAN_OUTER_AXIS = 1 << 15,
+    ASSAY_CAN_LARGER_OUT = 1 << 16 /**< `larger_out`: a copy into a larger tensor. */
 } assay_capability;
 
 /** The name of the capability `1 << bit`, or `NULL` past the last. */

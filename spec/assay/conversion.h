@@ -1,0 +1,3 @@
+#ifndef ASSAY_CONVERSION_H
+#define ASSAY_CONVERSION_H
+#endif

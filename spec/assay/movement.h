@@ -1,0 +1,3 @@
+#ifndef ASSAY_MOVEMENT_H
+#define ASSAY_MOVEMENT_H
+#endif

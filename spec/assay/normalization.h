@@ -1,0 +1,3 @@
+#ifndef ASSAY_NORMALIZATION_H
+#define ASSAY_NORMALIZATION_H
+#endif

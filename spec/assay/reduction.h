@@ -1,0 +1,3 @@
+#ifndef ASSAY_REDUCTION_H
+#define ASSAY_REDUCTION_H
+#endif

@@ -1,0 +1,5 @@
+#include "vectors/generator.h"
+
+void generate_conversion(Generator *g) {
+    (void)g;
+}

@@ -1,0 +1,5 @@
+#include "vectors/generator.h"
+
+void generate_normalization(Generator *g) {
+    (void)g;
+}

@@ -1,0 +1,5 @@
+#include "vectors/generator.h"
+
+void generate_reduction(Generator *g) {
+    (void)g;
+}
