@@ -1,7 +1,8 @@
 #include "reference/bound.h"
 
 /* The values that an input may act as (NUM-5): itself, and the ends of its range if flushable. */
-static int32_t stand_ins(const assay_oracle *oracle, double input, double *values) {
+static int32_t stand_ins(const assay_oracle *oracle, double input,
+                         double values[ASSAY_RESTRICT_STATIC(3)]) {
     values[0] = input;
     values[1] = copysign(0, input);
     values[2] = copysign(oracle->subnormal_below, input);

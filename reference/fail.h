@@ -7,7 +7,7 @@
 #include "assay/error.h"
 #include "assay/tensor.h"
 
-void assay_set_error(assay_error *error, const char *format, ...) ASSAY_PRINTF(2, 3);
+ASSAY_INTERNAL void assay_set_error(assay_error *error, const char *format, ...) ASSAY_PRINTF(2, 3);
 
 /* A macro so that compilers and analyzers see that the result is false. */
 #define FAIL(error, ...) (assay_set_error(error, __VA_ARGS__), false)
@@ -17,6 +17,6 @@ typedef struct {
 } ShapeText;
 
 /* "1x8x8x3" */
-ShapeText assay_shape_text(const assay_tensor *tensor);
+ASSAY_INTERNAL ShapeText assay_shape_text(const assay_tensor *tensor);
 
 #endif

@@ -3,13 +3,13 @@
 
 #include "assay/operator.h"
 
-extern const assay_family assay_activation_family;
-extern const assay_family assay_elementwise_family;
-extern const assay_family assay_pooling_family;
-extern const assay_family assay_normalization_family;
-extern const assay_family assay_linear_family;
-extern const assay_family assay_conversion_family;
-extern const assay_family assay_reduction_family;
-extern const assay_family assay_movement_family;
+ASSAY_PRIVATE extern const assay_family assay_activation_family;
+ASSAY_PRIVATE extern const assay_family assay_elementwise_family;
+ASSAY_PRIVATE extern const assay_family assay_pooling_family;
+ASSAY_PRIVATE extern const assay_family assay_normalization_family;
+ASSAY_PRIVATE extern const assay_family assay_linear_family;
+ASSAY_PRIVATE extern const assay_family assay_conversion_family;
+ASSAY_PRIVATE extern const assay_family assay_reduction_family;
+ASSAY_PRIVATE extern const assay_family assay_movement_family;
 
 #endif

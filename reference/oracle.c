@@ -35,9 +35,11 @@ static void set_limits(assay_oracle *oracle) {
     }
 }
 
-/* The oracle keeps its own copy of the parameters. */
+/* The oracle keeps its own copies of the parameters and the prior value. */
 typedef struct {
     assay_oracle oracle;
+    bool knows_prior;
+    double prior;
     ASSAY_ALIGN(4) char params[ASSAY_MAX_PARAMS_SIZE];
 } OwnedOracle;
 
@@ -78,6 +80,8 @@ assay_oracle *assay_oracle_new(const assay_problem *problem, const assay_policy 
     made.problem.params =
         memcpy(owned->params, made.problem.params, (size_t)made.op->family->params_size);
     owned->oracle = made;
+    owned->knows_prior = policy->prior != NULL;
+    owned->prior = policy->prior ? *policy->prior : 0;
     return &owned->oracle;
 }
 
@@ -115,6 +119,7 @@ bool assay_interval_accepts(const assay_interval *interval, double value) {
     case ASSAY_RULE_NAN:
         return isnan(value);
     case ASSAY_RULE_ANY:
+    case ASSAY_RULE_KEPT:
         return true;
     case ASSAY_RULE_WRAPS:
         return value >= interval->lo || value <= interval->hi;
@@ -136,6 +141,14 @@ void assay_judgement_merge(assay_judgement *total, const assay_judgement *part) 
     total->wrong += part->wrong;
 }
 
+/* What ASSAY_RULE_KEPT comes to. */
+static assay_interval as_before(const assay_oracle *oracle, const char *clause) {
+    const OwnedOracle *owned = (const OwnedOracle *)oracle;
+    const int32_t known = isnan(owned->prior) ? ASSAY_RULE_NAN : ASSAY_RULE_WITHIN;
+    return (assay_interval){owned->prior, owned->prior, owned->prior, clause,
+                            owned->knows_prior ? known : ASSAY_RULE_ANY};
+}
+
 static bool is_right(int32_t type, const assay_interval *interval, double value) {
     return assay_interval_accepts(interval, value) &&
            (assay_type_is_float(type) || interval->rule == ASSAY_RULE_ANY ||
@@ -154,6 +167,9 @@ bool assay_oracle_judge(const assay_oracle *oracle, int64_t first, int64_t count
         oracle->op->method->evaluate(oracle, run.at, run.count, intervals);
         for (int64_t i = 0; i < run.count; i++) {
             const double got = actual[run.done + i];
+            if (ASSAY_UNLIKELY(intervals[i].rule == ASSAY_RULE_KEPT)) {
+                intervals[i] = as_before(oracle, intervals[i].clause);
+            }
             found.judged += intervals[i].rule != ASSAY_RULE_ANY;
             if (ASSAY_UNLIKELY(!is_right(out->type, &intervals[i], got)) && found.wrong++ == 0) {
                 found.index = first + run.done + i;
@@ -175,10 +191,16 @@ bool assay_compute(const assay_problem *problem, const assay_policy *policy, ass
         assay_interval intervals[LONGEST_RUN] = {{0}};
         double values[LONGEST_RUN];
         done = assay_oracle_evaluate(oracle, first, count, intervals, error);
-        for (int64_t i = 0; done && i < count; i++) {
-            values[i] = intervals[i].expected;
+        /* Each stretch of results is written when a kept element or the block's end follows it. */
+        for (int64_t i = 0, start = 0; done && i <= count; i++) {
+            if (i < count && intervals[i].rule != ASSAY_RULE_KEPT) {
+                values[i] = intervals[i].expected;
+            } else {
+                done = assay_tensor_write(&problem->out, first + start, i - start, values + start,
+                                          error);
+                start = i + 1;
+            }
         }
-        done = done && assay_tensor_write(&problem->out, first, count, values, error);
     }
     assay_oracle_free(oracle);
     return done;

@@ -16,6 +16,9 @@ static bool check_tensor(const char *name, const assay_tensor *tensor, uint32_t 
     if (!assay_tensor_check(tensor, &cause)) {
         return FAIL(error, "%s: %s", name, cause.message);
     }
+    if (assay_tensor_components(tensor) > 1) {
+        return FAIL(error, "%s: operators take elements of one component", name);
+    }
     const assay_quantization *q = &tensor->quantization;
     if (!assay_type_is_quantized(tensor->type) || (!q->channel_scales && !q->channel_zeros)) {
         return true;

@@ -5,6 +5,9 @@
 #include "assay/tensor.h"
 #include "reference/arithmetic.h"
 
+/* Small enough that a sum over all axes, or a count times a size, cannot overflow. */
+#define LARGEST_SIZE (INT64_MAX / 16)
+
 typedef struct {
     int64_t at[ASSAY_MAX_RANK]; /* the coordinates of its first element */
     int64_t done;               /* the elements of the range that came before it */
@@ -27,7 +30,7 @@ static inline Run first_run(const assay_tensor *tensor, int64_t first, int64_t c
     return run;
 }
 
-static inline void next_run(const assay_tensor *tensor, Run *run) {
+static ASSAY_INLINE void next_run(const assay_tensor *tensor, Run *run) {
     run->done += run->count;
     run->at[tensor->rank - 1] += run->count;
     for (int32_t axis = tensor->rank - 1; axis > 0 && run->at[axis] == tensor->shape[axis];
@@ -38,8 +41,15 @@ static inline void next_run(const assay_tensor *tensor, Run *run) {
     measure_run(tensor, run);
 }
 
+/* Checks a tensor, and that it has data. */
+ASSAY_INTERNAL bool assay_check_data(const assay_tensor *tensor, assay_error *error);
+
+/* Checks that a region lies inside a tensor of a valid rank. */
+ASSAY_INTERNAL bool assay_check_region(const assay_tensor *tensor, const assay_region *region,
+                                       assay_error *error);
+
 /* Checks that the `count` elements from index `first` exist. */
-bool assay_check_range(const assay_tensor *tensor, int64_t first, int64_t count,
-                       assay_error *error);
+ASSAY_INTERNAL bool assay_check_range(const assay_tensor *tensor, int64_t first, int64_t count,
+                                      assay_error *error);
 
 #endif

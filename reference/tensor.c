@@ -3,9 +3,6 @@
 #include "reference/fail.h"
 #include "reference/rows.h"
 
-/* Small enough that a sum over all axes, or a count times a size, cannot overflow. */
-#define LARGEST_SIZE (INT64_MAX / 16)
-
 static bool check_shape(int32_t type, int32_t rank, const int64_t *shape, assay_error *error) {
     if (!assay_type_is_valid(type)) {
         return FAIL(error, "%" PRId32 " is not a type", type);
@@ -67,6 +64,40 @@ bool assay_tensor_init(assay_tensor *tensor, int32_t type, int32_t rank, const i
     return true;
 }
 
+bool assay_check_region(const assay_tensor *tensor, const assay_region *region,
+                        assay_error *error) {
+    if (!region) {
+        return FAIL(error, "the region is NULL");
+    }
+    for (int32_t axis = 0; axis < tensor->rank; axis++) {
+        if (region->anchor[axis] < 0 || region->shape[axis] < 0 ||
+            region->shape[axis] > tensor->shape[axis] - region->anchor[axis]) {
+            return FAIL(error, "on axis %" PRId32 " the region is not inside the shape %s", axis,
+                        assay_shape_text(tensor).text);
+        }
+    }
+    return true;
+}
+
+/* Each padded row must fit in the stride of the rows, and each padded plane in that of the planes. */
+static bool check_padding(const assay_tensor *tensor, assay_error *error) {
+    const assay_padding *padding = &tensor->padding;
+    const int64_t sides[2][2] = {{padding->left, padding->right}, {padding->top, padding->bottom}};
+    for (int32_t i = 0; i < 2; i++) {
+        const int32_t axis = tensor->rank - 1 - i;
+        const int64_t extra = sides[i][0] + sides[i][1];
+        if (sides[i][0] < 0 || sides[i][1] < 0 || (extra > 0 && axis < 0)) {
+            return FAIL(error,
+                        "padding is at least 0, and a tensor of one axis has no top or bottom");
+        }
+        const int64_t room = axis > 0 ? tensor->strides[axis - 1] : LARGEST_SIZE;
+        if (extra > 0 && tensor->strides[axis] > room / (tensor->shape[axis] + extra)) {
+            return FAIL(error, "the strides leave no room for the padding");
+        }
+    }
+    return true;
+}
+
 bool assay_tensor_check(const assay_tensor *tensor, assay_error *error) {
     if (!tensor) {
         return FAIL(error, "the tensor is NULL");
@@ -82,7 +113,13 @@ bool assay_tensor_check(const assay_tensor *tensor, assay_error *error) {
             return FAIL(error, "the size in bytes overflows");
         }
     }
-    return !assay_type_is_quantized(tensor->type) || check_quantization(tensor, error);
+    if (tensor->components < 0 ||
+        assay_tensor_components(tensor) > LARGEST_SIZE / assay_tensor_count(tensor)) {
+        return FAIL(error, "%" PRId32 " components are negative, or overflow", tensor->components);
+    }
+    return check_padding(tensor, error) &&
+           (!tensor->partly_valid || assay_check_region(tensor, &tensor->valid, error)) &&
+           (!assay_type_is_quantized(tensor->type) || check_quantization(tensor, error));
 }
 
 bool assay_check_range(const assay_tensor *tensor, int64_t first, int64_t count,
@@ -95,14 +132,14 @@ bool assay_check_range(const assay_tensor *tensor, int64_t first, int64_t count,
     return true;
 }
 
-static bool check_data(const assay_tensor *tensor, assay_error *error) {
+bool assay_check_data(const assay_tensor *tensor, assay_error *error) {
     return assay_tensor_check(tensor, error) &&
            (tensor->data || FAIL(error, "the tensor has no data"));
 }
 
 static bool check_access(const assay_tensor *tensor, int64_t first, int64_t count,
                          const double *values, assay_error *error) {
-    return check_data(tensor, error) && assay_check_range(tensor, first, count, error) &&
+    return assay_check_data(tensor, error) && assay_check_range(tensor, first, count, error) &&
            (values || FAIL(error, "the values are NULL"));
 }
 
@@ -112,60 +149,94 @@ static assay_tensor flattened(const assay_tensor *tensor) {
     if (assay_tensor_is_dense(tensor)) {
         flat.rank = 1;
         flat.shape[0] = assay_tensor_count(tensor);
-        flat.strides[0] = assay_type_size(tensor->type);
+        flat.strides[0] = assay_tensor_element_size(tensor);
     }
     return flat;
 }
 
+/* Reads into `loaded`, or else writes from `stored`. A run of values is a row, or the components of
+ * one element. */
+static void transfer(const assay_tensor *tensor, int64_t first, int64_t count, double *loaded,
+                     const double *stored) {
+    const assay_tensor flat = flattened(tensor);
+    const int64_t components = assay_tensor_components(tensor);
+    const int64_t stride =
+        components > 1 ? assay_type_size(flat.type) : flat.strides[flat.rank - 1];
+    for (Run run = first_run(&flat, first, count, components > 1 ? 1 : count); run.count;
+         next_run(&flat, &run)) {
+        void *elements = assay_tensor_at(&flat, run.at);
+        if (loaded) {
+            assay_load(flat.type, elements, stride, run.count * components,
+                       loaded + run.done * components);
+        } else {
+            assay_store(flat.type, elements, stride, run.count * components,
+                        stored + run.done * components);
+        }
+    }
+}
+
 bool assay_tensor_read(const assay_tensor *tensor, int64_t first, int64_t count, double *values,
                        assay_error *error) {
-    if (!check_access(tensor, first, count, values, error)) {
-        return false;
+    const bool valid = check_access(tensor, first, count, values, error);
+    if (valid) {
+        transfer(tensor, first, count, values, NULL);
     }
-    const assay_tensor flat = flattened(tensor);
-    for (Run run = first_run(&flat, first, count, count); run.count; next_run(&flat, &run)) {
-        assay_load(flat.type, assay_tensor_at(&flat, run.at), flat.strides[flat.rank - 1],
-                   run.count, values + run.done);
-    }
-    return true;
+    return valid;
 }
 
 bool assay_tensor_write(const assay_tensor *tensor, int64_t first, int64_t count,
                         const double *values, assay_error *error) {
-    if (!check_access(tensor, first, count, values, error)) {
-        return false;
+    const bool valid = check_access(tensor, first, count, values, error);
+    if (valid) {
+        transfer(tensor, first, count, NULL, values);
     }
-    const assay_tensor flat = flattened(tensor);
-    for (Run run = first_run(&flat, first, count, count); run.count; next_run(&flat, &run)) {
-        assay_store(flat.type, assay_tensor_at(&flat, run.at), flat.strides[flat.rank - 1],
-                    run.count, values + run.done);
-    }
-    return true;
+    return valid;
 }
 
 static bool check_fits(const assay_tensor *target, const assay_tensor *source, assay_error *error) {
-    bool fits = target->type == source->type && target->rank == source->rank;
+    if (assay_tensor_components(target) != assay_tensor_components(source)) {
+        return FAIL(error, "the tensors' elements have different numbers of components");
+    }
+    bool fits = target->type == source->type && target->rank >= source->rank;
     for (int32_t axis = 0; fits && axis < source->rank; axis++) {
-        fits = source->shape[axis] <= target->shape[axis];
+        fits = source->shape[axis] <= target->shape[axis + target->rank - source->rank];
     }
     return fits || FAIL(error, "%s %s does not fit in %s %s", assay_format_of(source->type)->name,
                         assay_shape_text(source).text, assay_format_of(target->type)->name,
                         assay_shape_text(target).text);
 }
 
+static void carry_valid_region(assay_tensor *target, const assay_tensor *source) {
+    assay_region region = {{0}, {0}};
+    for (int32_t axis = 0; axis < target->rank; axis++) {
+        const int32_t own = axis - (target->rank - source->rank);
+        const bool partly = own >= 0 && source->partly_valid;
+        region.anchor[axis] = partly ? source->valid.anchor[own] : 0;
+        region.shape[axis] = partly ? source->valid.shape[own] : own < 0 ? 1 : source->shape[own];
+    }
+    target->valid = region;
+    target->partly_valid =
+        source->partly_valid || assay_tensor_count(source) < assay_tensor_count(target);
+}
+
 bool assay_tensor_copy(assay_tensor *target, const assay_tensor *source, assay_error *error) {
-    if (!check_data(source, error) || !check_data(target, error) ||
+    if (!assay_check_data(source, error) || !assay_check_data(target, error) ||
         !check_fits(target, source, error)) {
         return false;
     }
+    assay_tensor corner = *source;
+    corner.data = target->data;
+    memcpy(corner.strides, target->strides + target->rank - source->rank,
+           (size_t)source->rank * sizeof *corner.strides);
     const int32_t last = source->rank - 1;
-    const int64_t size = assay_type_size(source->type);
+    const int64_t size = assay_tensor_element_size(source);
     const int64_t count = assay_tensor_count(source);
-    const bool contiguous = source->strides[last] == size && target->strides[last] == size;
+    const bool contiguous = source->strides[last] == size && corner.strides[last] == size;
     for (Run run = first_run(source, 0, count, contiguous ? count : 1); run.count;
          next_run(source, &run)) {
-        memmove(assay_tensor_at(target, run.at), assay_tensor_at(source, run.at),
+        memmove(assay_tensor_at(&corner, run.at), assay_tensor_at(source, run.at),
                 (size_t)(run.count * size));
     }
+    carry_valid_region(target, source);
     return true;
 }

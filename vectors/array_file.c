@@ -1,5 +1,7 @@
 #include "vectors/array_file.h"
 
+#include <math.h>
+
 #define MAGIC "\x93NUMPY"
 #define MAGIC_SIZE 6
 #define NATIVE_ORDER (G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>')
@@ -201,6 +203,11 @@ void array_read(const ArrayFile *array, int64_t first, int64_t count, double *va
             at[axis] = 0;
         }
     }
+}
+
+bool type_holds(int32_t type, double value) {
+    const double held = assay_round_to(type, value);
+    return assay_type_is_float(type) ? isfinite(held) || !isfinite(value) : held == value;
 }
 
 bool reorder_axes(assay_tensor *view, const char *from, const char *to, GError **error) {

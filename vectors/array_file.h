@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArrayFile, array_close)
 /* Reads the `count` elements from index `first` of the view, exactly as they are. */
 void array_read(const ArrayFile *array, int64_t first, int64_t count, double *values);
 
+/* Whether a given value may be converted: a float may be rounded, but not to infinity. */
+bool type_holds(int32_t type, double value);
+
 /* Reorders the axes of a view from the letters `from` to the letters `to`. An axis of extent 1 may
  * be in only one of them. */
 bool reorder_axes(assay_tensor *view, const char *from, const char *to, GError **error);

@@ -1,6 +1,4 @@
 /* Giving a case's inputs their elements: generated, listed in the line, or from a file. */
-#include <math.h>
-
 #include "vectors/case.h"
 #include "vectors/data.h"
 #include "vectors/parallel.h"
@@ -25,18 +23,13 @@ static void fetch_given(const Slot *slot, int64_t first, int64_t count, double *
     }
 }
 
-static bool fits(int32_t type, double value) {
-    const double held = assay_round_to(type, value);
-    return assay_type_is_float(type) ? isfinite(held) || !isfinite(value) : held == value;
-}
-
 static void load_block(void *context, int64_t first, int64_t count) {
     Load *load = context;
     double values[BLOCK_ELEMENTS];
     if (load->slot->file || load->slot->values) {
         fetch_given(load->slot, first, count, values);
         int64_t i = 0;
-        while (i < count && fits(load->source.tensor->type, values[i])) {
+        while (i < count && type_holds(load->source.tensor->type, values[i])) {
             i++;
         }
         g_mutex_lock(&load->lock);

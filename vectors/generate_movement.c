@@ -1,5 +1,97 @@
 #include "vectors/generator.h"
 
+typedef struct {
+    int32_t rank;
+    int64_t shape[ASSAY_MAX_RANK];
+} Shape;
+
+typedef struct {
+    const char *op;
+    const char *clauses;
+    /* Puts the parameters, and may change the shape to suit them. */
+    void (*put)(Generator *g, Shape *x);
+} Form;
+
+static void put_copy(Generator *g, Shape *x) {
+    if (one_in(g, 2)) {
+        return;
+    }
+    const int32_t extra = x->rank < ASSAY_MAX_RANK && x->rank != 4 && one_in(g, 4);
+    int64_t out[ASSAY_MAX_RANK] = {2};
+    for (int32_t axis = 0; axis < x->rank; axis++) {
+        out[axis + extra] = x->shape[axis] + draw(g, 0, 2);
+    }
+    put(g, "out=%s", integers_text(out, x->rank + extra, "x").text);
+}
+
+/* A matrix is always transposed, since that is what kernels tile. */
+static void put_transpose(Generator *g, Shape *x) {
+    int64_t perm[ASSAY_MAX_RANK] = {0};
+    for (int32_t axis = 0; axis < x->rank; axis++) {
+        const int32_t other = draw(g, 0, axis);
+        perm[axis] = perm[other];
+        perm[other] = axis;
+    }
+    if (x->rank > 2) {
+        put(g, "perm=%s", integers_text(perm, x->rank, ",").text);
+    }
+}
+
+static void put_pad(Generator *g, Shape *x) {
+    for (int32_t end = 0; end < 2; end++) {
+        int64_t added[ASSAY_MAX_RANK];
+        for (int32_t axis = 0; axis < x->rank; axis++) {
+            added[axis] = one_in(g, 2) ? 0 : draw(g, 1, axis == x->rank - 1 ? 35 : 2);
+        }
+        put(g, "%s=%s", end ? "after" : "before", integers_text(added, x->rank, ",").text);
+    }
+}
+
+static void put_shuffle(Generator *g, Shape *x) {
+    const int32_t groups = one_in(g, 4) ? draw(g, 5, 9) : draw(g, 2, 4);
+    x->shape[x->rank - 1] *= groups;
+    put(g, "groups=%d", groups);
+}
+
+static const Form forms[] = {
+    {"copy", "MOVE-1 MOVE-2", put_copy},
+    {"transpose", "MOVE-1 MOVE-3", put_transpose},
+    {"pad", "MOVE-1 MOVE-4", put_pad},
+    {"channel_shuffle", "MOVE-1 MOVE-5", put_shuffle},
+};
+
+static void add_case(Generator *g, Shape x) {
+    const Form *form = forms;
+    while (strcmp(form->op, g->op->name) != 0) {
+        form++;
+    }
+    form->put(g, &x);
+    put(g, "x=%s", integers_text(x.shape, x.rank, "x").text);
+    emit(g, form->clauses);
+}
+
 void generate_movement(Generator *g) {
-    (void)g;
+    for (int32_t length = 1; length <= amount(g, 17, 70); length = next_length(g, length)) {
+        add_case(g, (Shape){2, {draw(g, 1, 19), length}});
+        if (g->full) {
+            add_case(g, (Shape){2, {length, draw(g, 1, 19)}});
+        }
+    }
+    for (int32_t turn = 0; turn < amount(g, 6, 48); turn++) {
+        Shape x = {.rank = 1 + turn % ASSAY_MAX_RANK};
+        for (int32_t axis = 0; axis < x.rank; axis++) {
+            x.shape[axis] = draw(g, 1, x.rank > 4 ? 3 : 6);
+        }
+        add_case(g, x);
+    }
+    for (int32_t turn = 0; turn < amount(g, 6, 18); turn++) {
+        put_layout(g, turn);
+        add_case(g, (Shape){4, {2, 3, 4, draw(g, 1, 35)}});
+    }
+    /* A kernel that moves floats through arithmetic registers can flush or quiet them. */
+    static const char *const kinds[] = {"special", "subnormal", "all"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        put(g, "data=%s threads=2", kinds[i]);
+        add_case(g, (Shape){2, {amount(g, 9, 257), amount(g, 33, 129)}});
+    }
 }

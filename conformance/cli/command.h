@@ -49,5 +49,6 @@ extern const Command run_command;
 extern const Command list_command;
 extern const Command ref_command;
 extern const Command judge_command;
+extern const Command show_command;
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "conformance/cli/command.h"
 
-static const Command *const commands[] = {&run_command, &list_command, &ref_command,
-                                          &judge_command};
+static const Command *const commands[] = {&run_command, &list_command, &ref_command, &judge_command,
+                                          &show_command};
 
 static void print_usage(FILE *stream) {
     fputs("Assay checks neural-network kernels against a specification.\n\n"

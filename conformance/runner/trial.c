@@ -149,14 +149,20 @@ static void record_wrong_turn(Trial *trial, const assay_tensor *outputs, int32_t
 }
 
 /* A later run that repeats the bytes of the first needs no judging of its own. */
-static void judge_turns(Trial *trial, const assay_policy *policy, const assay_tensor *outputs) {
+static void judge_turns(Trial *trial, const assay_declarations *declarations,
+                        const assay_tensor *outputs) {
     const size_t size = (size_t)assay_tensor_span(&outputs[0]);
     for (int32_t turn = 0; turn < TURNS; turn++) {
         assay_judgement judgement;
-        if (turn > 0 && memcmp(outputs[turn].data, outputs[0].data, size) == 0) {
+        const bool keeps_fill = trial->c->problem.needs & ASSAY_CAN_LARGER_OUT;
+        if (turn > 0 && !keeps_fill && memcmp(outputs[turn].data, outputs[0].data, size) == 0) {
             continue;
         }
-        trial->broken = !case_judge(trial->c, policy, read_tensor, &outputs[turn],
+        double prior;
+        const uint32_t fill = fill_of_turn(turn) * UINT32_C(0x01010101);
+        assay_load(outputs[turn].type, &fill, 0, 1, &prior);
+        const assay_policy policy = {trial->lane->level, *declarations, &prior};
+        trial->broken = !case_judge(trial->c, &policy, read_tensor, &outputs[turn],
                                     trial->lane->threads, &judgement, trial->error);
         if (trial->broken) {
             return;
@@ -169,7 +175,7 @@ static void judge_turns(Trial *trial, const assay_policy *policy, const assay_te
     record_set_verdict(trial->record, VERDICT_PASS);
 }
 
-static void run_and_judge(Trial *trial, const assay_policy *policy) {
+static void run_and_judge(Trial *trial, const assay_declarations *declarations) {
     Case *c = trial->c;
     const size_t size = (size_t)assay_tensor_span(&c->problem.out);
     g_autofree char *bytes = g_try_malloc_n(TURNS, size);
@@ -189,7 +195,7 @@ static void run_and_judge(Trial *trial, const assay_policy *policy) {
     }
     batch_release(&batch);
     if (carry_out(trial, &batch)) {
-        judge_turns(trial, policy, outputs);
+        judge_turns(trial, declarations, outputs);
     }
 }
 
@@ -200,9 +206,9 @@ json_t *try_case(Lane *lane, Case *c, GError **error) {
         return NULL;
     }
     Trial trial = {.lane = lane, .c = c, .record = record_new(c), .error = error};
-    assay_policy policy = {.level = lane->level};
-    if (describe(&trial, &policy.declarations)) {
-        run_and_judge(&trial, &policy);
+    assay_declarations declarations;
+    if (describe(&trial, &declarations)) {
+        run_and_judge(&trial, &declarations);
     }
     g_autofree char *output = link_take_output(lane->link);
     record_set_text(trial.record, "output", output);

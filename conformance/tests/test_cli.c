@@ -64,7 +64,7 @@ TEST(bad_input_names_its_cause) {
 }
 
 TEST(every_command_has_help_with_an_example) {
-    static const char *const commands[] = {"run", "list", "ref", "judge"};
+    static const char *const commands[] = {"run", "list", "ref", "judge", "show"};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *command = g_strdup_printf("assay %s --help", commands[i]);
         g_autofree char *example = g_strdup_printf("Example:\n  assay %s ", commands[i]);
@@ -164,6 +164,24 @@ TEST(a_large_case_gives_the_same_bytes_on_any_number_of_cores) {
     assert_string_equal(one.out, four.out);
 }
 
+TEST(show_prints_an_array) {
+    g_auto(Outcome) plain =
+        shell(0, "assay ref copy f32 x=2x2 x.values=1/3,-10,inf,5 -o a.npy && assay show a.npy");
+    assert_string_equal(plain.out, "0.333333      -10\n     inf        5\n");
+    assert_string_equal(plain.err, "f32 2x2\n");
+    assert_prints(0, "assay show a.npy --precision full --no-align --delimiter ,",
+                  "0.333333343,-10\ninf,5\n");
+    assert_prints(0, "assay show a.npy --precision 2", "0.33  -10\n");
+    assert_prints(0, "assay ref copy bf16 x=1 x.values=-2.5 -o b.npy && assay show b.npy",
+                  "49184\n");
+    assert_prints(0, "assay show b.npy --type bf16", "-2.5\n");
+    assert_prints(0, "printf 'AB' > dump; assay show dump --type u8 --shape 2", "65 66\n");
+    assert_bad_input("assay show a.npy --type u8", "u8 cannot hold");
+    assert_bad_input("assay show dump --shape 2", "--type");
+    assert_bad_input("assay show a.npy --precision most", "--precision");
+    assert_bad_input("assay show", "one file");
+}
+
 TEST(an_output_goes_through_a_link_or_into_a_pipe) {
     g_auto(Outcome) linked = shell(
         0, "touch real.npy && ln -s real.npy link.npy && assay ref relu f32 x=4 -o link.npy && "
@@ -182,6 +200,7 @@ int main(void) {
         cmocka_unit_test(files_may_have_other_axis_orders_and_names_with_spaces),
         cmocka_unit_test(judge_never_rounds_the_actual_values),
         cmocka_unit_test(a_large_case_gives_the_same_bytes_on_any_number_of_cores),
+        cmocka_unit_test(show_prints_an_array),
         cmocka_unit_test(an_output_goes_through_a_link_or_into_a_pipe),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -58,6 +58,8 @@ TEST(each_fault_gets_its_verdict_and_clause) {
         {"write_after", "relu f32 x=7 out.misalign=0", "fail", "MEM-2", "at byte 28 of out"},
         {"write_before", NULL, "fail", "MEM-2", "at byte -4 of out"},
         {"write_gap", "relu f32 x=7 out.strides=8", "fail", "MEM-2", "in a gap"},
+        {"nan_tail", "copy f32 x=3 out=7", "fail", "RUN-4", "1 of 7"},
+        {"none", "copy f32 x=3 out=7", "pass", "", ""},
         {"print", NULL, "pass", "", ""},
         {"declared_over_read", NULL, "pass", "", ""},
         {"aligned", "relu f32 x=7 out.misalign=4", "pass", "", ""},

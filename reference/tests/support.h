@@ -40,6 +40,13 @@ static inline void assert_contains(const char *text, const char *part) {
     require(text && strstr(text, part), "'%s' is not in:\n%s", part, text ? text : "(null)");
 }
 
+/* The call must return false, and put `cause` in the assay_error named `error`. */
+#define assert_fails(call, cause)                                                                  \
+    do {                                                                                           \
+        assert_false(call);                                                                        \
+        assert_contains(error.message, cause);                                                     \
+    } while (0)
+
 /* A seeded stream for property tests. */
 static inline uint64_t next_random(uint64_t *state) {
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);

@@ -5,12 +5,6 @@
 
 static assay_error error;
 
-#define assert_fails(call, cause)                                                                  \
-    do {                                                                                           \
-        assert_false(call);                                                                        \
-        assert_contains(error.message, cause);                                                     \
-    } while (0)
-
 static assay_problem addition(float *x, float *y, float *out, int64_t count) {
     assay_problem problem = {.op = "add", .out = {.data = out}};
     assert_true(assay_tensor_init(&problem.in[0], ASSAY_F32, 1, &count, x, NULL));

@@ -9,7 +9,8 @@
  *
  * An example is a case line, which `assay ref` takes as it stands, and then the expected output.
  * `lo` and `hi` are the ends of the acceptance intervals. The level is `core` unless a `strict` line
- * gives the declarations. The tests run every example.
+ * gives the declarations. An element that is `any` may be anything, and one that is `kept` stays as
+ * it was. The tests run every example.
  */
 
 /** @defgroup api C interface
@@ -19,13 +20,16 @@
 #include "activation.h"
 #include "conversion.h"
 #include "elementwise.h"
+#include "layout.h"
 #include "linear.h"
 #include "movement.h"
 #include "normalization.h"
 #include "operator.h"
 #include "oracle.h"
 #include "pooling.h"
+#include "print.h"
 #include "reduction.h"
 #include "rounding.h"
+#include "window.h"
 
 #endif

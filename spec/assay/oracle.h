@@ -84,6 +84,8 @@ typedef enum assay_level {
 typedef struct assay_policy {
     int32_t level;                   /**< An #assay_level. */
     assay_declarations declarations; /**< What the kernel declares. */
+    /** `NULL`, or the value that every element of `out` had before the kernel ran. */
+    const double *prior;
 } assay_policy;
 
 /** What an output element must be. */
@@ -91,7 +93,8 @@ typedef enum assay_rule {
     ASSAY_RULE_WITHIN, /**< From `lo` to `hi`, both included. */
     ASSAY_RULE_NAN,    /**< A NaN. */
     ASSAY_RULE_ANY,    /**< Anything. */
-    ASSAY_RULE_WRAPS   /**< At least `lo` or at most `hi`: a range of angles across 0. */
+    ASSAY_RULE_WRAPS,  /**< At least `lo` or at most `hi`: a range of angles across 0. */
+    ASSAY_RULE_KEPT    /**< What it was before. Judged only if the policy gives `prior`. */
 } assay_rule;
 
 /** The acceptance interval of one output element. Quantized values are codes. */
@@ -105,7 +108,7 @@ typedef struct assay_interval {
 
 /** The outcome of judging some output elements. Start from all zero. */
 typedef struct assay_judgement {
-    int64_t judged;          /**< The elements whose rule is not #ASSAY_RULE_ANY. */
+    int64_t judged;          /**< The elements that could have been wrong. */
     int64_t wrong;           /**< Those that break their rule. */
     int64_t index;           /**< The lowest index of a wrong element, if there is one. */
     double got;              /**< Its value. */

@@ -29,7 +29,21 @@ typedef struct assay_quantization {
     int32_t channel_axis;         /**< The axis that those two arrays follow. */
 } assay_quantization;
 
-/** A view of memory that it does not own. */
+/** The spare elements around each *plane*: the last two axes, which are its rows and columns. */
+typedef struct assay_padding {
+    int32_t top;    /**< Rows before the first. */
+    int32_t bottom; /**< Rows after the last. */
+    int32_t left;   /**< Elements before each row. */
+    int32_t right;  /**< Elements after each row. */
+} assay_padding;
+
+/** A box of coordinates: on each axis, from `anchor` up to but not including `anchor + shape`. */
+typedef struct assay_region {
+    int64_t anchor[ASSAY_MAX_RANK]; /**< Its first corner. */
+    int64_t shape[ASSAY_MAX_RANK];  /**< Its extents, which may be 0. */
+} assay_region;
+
+/** A view of memory that it does not own. The members after `quantization` may be left zero. */
 typedef struct assay_tensor {
     void *data;                      /**< The element whose coordinates are all 0. */
     int32_t type;                    /**< An #assay_type. */
@@ -37,8 +51,24 @@ typedef struct assay_tensor {
     int64_t shape[ASSAY_MAX_RANK];   /**< The extent of each axis, from 1. */
     int64_t strides[ASSAY_MAX_RANK]; /**< The bytes between neighbours on each axis, from 0. */
     assay_quantization quantization; /**< Read for quantized types only. */
-    bool unused;                     /**< See assay_tensor_mark_as_unused(). */
+    /** The interleaved components of one element, such as 3 for RGB; 0 means 1. They are not an
+     * axis, and operators take only 1. */
+    int32_t components;
+    assay_padding padding; /**< Memory that exists around the planes but holds no element. */
+    assay_region valid;    /**< See assay_tensor_valid_region(). */
+    bool partly_valid;     /**< Whether `valid` is set. */
+    bool unused;           /**< See assay_tensor_mark_as_unused(). */
 } assay_tensor;
+
+/** The components of one element, from 1. */
+static inline int32_t assay_tensor_components(const assay_tensor *tensor) {
+    return tensor->components > 1 ? tensor->components : 1;
+}
+
+/** The bytes of one element, with all its components. */
+static inline int64_t assay_tensor_element_size(const assay_tensor *tensor) {
+    return (int64_t)assay_type_size(tensor->type) * assay_tensor_components(tensor);
+}
 
 /** The number of elements. */
 static inline int64_t assay_tensor_count(const assay_tensor *tensor) {
@@ -51,7 +81,7 @@ static inline int64_t assay_tensor_count(const assay_tensor *tensor) {
 
 /** The bytes from the start of the first element to the end of the last. */
 static inline int64_t assay_tensor_span(const assay_tensor *tensor) {
-    int64_t span = assay_type_size(tensor->type);
+    int64_t span = assay_tensor_element_size(tensor);
     for (int32_t axis = 0; axis < tensor->rank; axis++) {
         span += (tensor->shape[axis] - 1) * tensor->strides[axis];
     }
@@ -60,7 +90,7 @@ static inline int64_t assay_tensor_span(const assay_tensor *tensor) {
 
 /** Whether the elements lie in the order of their indices with no gaps. */
 static inline bool assay_tensor_is_dense(const assay_tensor *tensor) {
-    int64_t stride = assay_type_size(tensor->type);
+    int64_t stride = assay_tensor_element_size(tensor);
     for (int32_t axis = tensor->rank - 1; axis >= 0; axis--) {
         if (tensor->shape[axis] > 1 && tensor->strides[axis] != stride) {
             return false;
@@ -117,10 +147,12 @@ static inline bool assay_tensor_is_used(const assay_tensor *tensor) {
 ASSAY_API bool assay_tensor_init(assay_tensor *tensor, int32_t type, int32_t rank,
                                  const int64_t *shape, void *data, assay_error *error);
 
-/** Checks the type, shape, strides and quantization, and that no size overflows. */
+/** Checks that the members fit together, and that no size overflows. */
 ASSAY_API bool assay_tensor_check(const assay_tensor *tensor, assay_error *error);
 
-/** Reads the `count` elements from index `first`. Quantized elements are read as codes. */
+/** Reads the `count` elements from index `first`, with a value for each component. Quantized
+ * elements are read as codes.
+ */
 ASSAY_API bool assay_tensor_read(const assay_tensor *tensor, int64_t first, int64_t count,
                                  double *values, assay_error *error);
 
@@ -128,8 +160,10 @@ ASSAY_API bool assay_tensor_read(const assay_tensor *tensor, int64_t first, int6
 ASSAY_API bool assay_tensor_write(const assay_tensor *tensor, int64_t first, int64_t count,
                                   const double *values, assay_error *error);
 
-/** Copies every element of `source` to the same coordinates of `target`, which has the same type
- * and rank and is at least as large on each axis. The rest of `target` is untouched.
+/** Copies every element of `source` to the same coordinates of `target`, and gives that the source's
+ * valid region. The target has the same type and components, and is at least as large on each axis;
+ * axes are aligned at the last. Its other elements, padding and quantization are untouched. The two
+ * are the same view, or do not overlap.
  */
 ASSAY_API bool assay_tensor_copy(assay_tensor *target, const assay_tensor *source,
                                  assay_error *error);

@@ -8,10 +8,13 @@ static void check_values(const char *line, const Case *c, const assay_interval *
             line, label, g_strv_length(words));
     for (size_t i = 0; words[i]; i++) {
         const assay_interval *interval = &intervals[i];
-        if (strcmp(words[i], "any") == 0 || interval->rule == ASSAY_RULE_ANY) {
-            require(strcmp(words[i], "any") == 0 && interval->rule == ASSAY_RULE_ANY,
-                    "%s\n%s[%zu]: only one of the example and the reference says any", line, label,
-                    i);
+        const char *open = interval->rule == ASSAY_RULE_KEPT  ? "kept"
+                           : interval->rule == ASSAY_RULE_ANY ? "any"
+                                                              : "";
+        if (*open || g_strv_contains((const char *[]){"any", "kept", NULL}, words[i])) {
+            require(strcmp(words[i], open) == 0,
+                    "%s\n%s[%zu]: only one of the example and the reference leaves it open", line,
+                    label, i);
             continue;
         }
         const double got = *label == 'o'   ? interval->expected

@@ -14,7 +14,8 @@ static const char *run(assay_call *call) {
                       NULL);
     problem.out.quantization = call->problem.out.quantization;
     problem.out.data = malloc((size_t)assay_tensor_span(&problem.out));
-    const bool done = assay_compute(&problem, NULL, &error) &&
+    const bool done = assay_tensor_copy(&problem.out, &call->problem.out, &error) &&
+                      assay_compute(&problem, NULL, &error) &&
                       assay_tensor_copy(&call->problem.out, &problem.out, &error);
     free(problem.out.data);
     return done ? NULL : error.message;

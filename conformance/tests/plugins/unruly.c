@@ -1,4 +1,4 @@
-/* A backend for relu and conv2d. With fault=NAME it misbehaves in one way, on outputs of 7 elements
+/* A backend for a few operators. With fault=NAME it misbehaves in one way, on outputs of 7 elements
  * only. */
 #include <fenv.h>
 #include <signal.h>
@@ -109,6 +109,9 @@ static const char *run(assay_call *call) {
     if (commits(call, "tail") || (commits(call, "second_run") && runs > 0)) {
         *(float *)assay_tensor_at(out, last) += 1;
     }
+    if (commits(call, "nan_tail")) {
+        memset(assay_tensor_at(out, last), 0xff, sizeof(float));
+    }
     stray(call);
     runs++;
     const uintptr_t address = (uintptr_t)out->data;
@@ -148,6 +151,7 @@ static const assay_steps steps = {describe, prepare, run, reshape, release};
 
 static const assay_kernel kernels[] = {
     {"relu", "f32", ASSAY_CAN_STRIDES, &steps, NULL},
+    {"copy", "f32", ASSAY_CAN_LARGER_OUT, &steps, NULL},
     {"conv2d", "f32", 0, &steps, NULL},
     {"tanh", "f32", 0, NULL, NULL},
     {0},
