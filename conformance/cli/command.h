@@ -50,5 +50,6 @@ extern const Command list_command;
 extern const Command ref_command;
 extern const Command judge_command;
 extern const Command report_command;
+extern const Command show_command;
 
 #endif
