@@ -1,0 +1,145 @@
+/* Packed weights. A *strip* serves one vector of output channels: it holds their biases, their
+ * multipliers, and a vector for each step of the sum. A step is one float, or two 16-bit codes less
+ * their zero point. */
+#ifndef SIMD_WEIGHTS_H
+#define SIMD_WEIGHTS_H
+
+#include <stdlib.h>
+
+#include "assay/linear.h"
+#include "conformance/backends/simd/kernels/elements.h"
+
+enum {
+    X,
+    W,
+    BIAS
+};
+
+enum {
+    STRIP_BIAS,
+    STRIP_SCALE,
+    STRIP_STEPS
+};
+
+/* How an operator's output channels divide into groups. */
+typedef struct {
+    int64_t count;
+    int64_t channels;     /* in each group */
+    int64_t group_step;   /* from the first channel of one group to that of the next */
+    int64_t channel_step; /* between the channels of a group */
+} Groups;
+
+typedef struct {
+    Groups groups;
+    int64_t window[2];
+    int64_t depth;    /* the input channels of a group */
+    int64_t per_step; /* terms */
+    int64_t steps;
+    Vector *strips;
+} Weights;
+
+static inline int64_t strip_length(const Weights *weights) {
+    return STRIP_STEPS + weights->steps;
+}
+
+/* The strip that starts at a channel of a group. */
+static inline Vector *strip_at(const Weights *weights, int64_t group, int64_t channel) {
+    const int64_t index = group * divide_up(weights->groups.channels, LANES) + channel / LANES;
+    return weights->strips + index * strip_length(weights);
+}
+
+/* The channels of a group, from a run of all channels. */
+static inline Run group_run(const Groups *groups, Run all, int64_t group) {
+    return (Run){run_from(all, group * groups->group_step).data, all.stride * groups->channel_step};
+}
+
+/* `w` has the axes height, width, input channel and output channel. */
+static inline bool allocate_weights(Weights *weights, const assay_tensor *w, Groups groups,
+                                    int64_t per_step) {
+    const int64_t steps = divide_up(w->shape[0] * w->shape[1] * w->shape[2], per_step);
+    *weights = (Weights){groups, {w->shape[0], w->shape[1]}, w->shape[2], per_step, steps, NULL};
+    size_t size;
+    if (!__builtin_mul_overflow(groups.count * divide_up(groups.channels, LANES),
+                                strip_length(weights) * (int64_t)sizeof(Vector), &size)) {
+        weights->strips = aligned_alloc(sizeof(Vector), size);
+    }
+    return weights->strips != NULL;
+}
+
+/* LIN-5 and LIN-6 */
+static inline float channel_scale(const assay_problem *problem, int64_t channel) {
+    const assay_linear_params *params = problem->params;
+    if (params->multiplier) {
+        return ldexpf((float)params->multiplier, -31 - params->shift);
+    }
+    return scale_ratio(problem->in[X].quantization.scale,
+                       assay_tensor_scale(&problem->in[W], channel),
+                       problem->out.quantization.scale, 1);
+}
+
+/* Two codes in each lane, in the order in which a row of 16-bit inputs has them in memory. */
+static ASSAY_INLINE Words code_in_half(Words codes, int64_t half) {
+    const bool is_low = (half == 0) == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+    return is_low ? codes & UINT16_MAX : codes << 16;
+}
+
+static ASSAY_INLINE void pack_strip(int32_t type, const Weights *weights,
+                                    const assay_problem *problem, const assay_tensor *w,
+                                    int64_t group, int64_t channel) {
+    const Groups *groups = &weights->groups;
+    const int64_t count = lesser(LANES, groups->channels - channel);
+    Vector *strip = strip_at(weights, group, channel);
+    memset(strip, 0, (size_t)strip_length(weights) * sizeof *strip);
+    const assay_tensor *bias = &problem->in[BIAS];
+    if (bias->type != ASSAY_ABSENT) {
+        const Run biases = group_run(groups, (Run){bias->data, bias->strides[0]}, group);
+        strip[STRIP_BIAS] = load(bias->type, run_from(biases, channel), count);
+    }
+    Words zeros = {0};
+    for (int64_t lane = 0; assay_type_is_quantized(type) && lane < count; lane++) {
+        const int64_t own = group * groups->group_step + (channel + lane) * groups->channel_step;
+        strip[STRIP_SCALE].reals[lane] = channel_scale(problem, own);
+        zeros[lane] = (uint32_t)assay_tensor_zero(&problem->in[W], own);
+    }
+    int64_t term = 0;
+    for (int64_t cell = 0; cell < w->shape[0] * w->shape[1]; cell++) {
+        const int64_t v = cell / w->shape[1];
+        const int64_t u = cell % w->shape[1];
+        for (int64_t c = 0; c < w->shape[2]; c++, term++) {
+            const Run run = run_from(group_run(groups, pixel_run(w, v, u, c), group), channel);
+            const Vector values = load(type, run, count);
+            if (assay_type_is_float(type)) {
+                strip[STRIP_STEPS + term] = values;
+            } else if (weights->per_step == 1) {
+                strip[STRIP_STEPS + term].codes = (values.codes - zeros) & UINT16_MAX;
+            } else {
+                strip[STRIP_STEPS + term / 2].codes |= code_in_half(values.codes - zeros, term % 2);
+            }
+        }
+    }
+}
+
+static inline void pack_weights(const Weights *weights, const assay_problem *problem,
+                                const assay_tensor *w) {
+    for (int64_t group = 0; group < weights->groups.count; group++) {
+        for (int64_t channel = 0; channel < weights->groups.channels; channel += LANES) {
+            WITH_TYPE(w->type, pack_strip, weights, problem, w, group, channel);
+        }
+    }
+}
+
+/* Adds one step to a sum. */
+static ASSAY_INLINE Vector accumulate(int32_t type, Vector sum, Vector x, Vector w) {
+    return assay_type_is_float(type)
+               ? (Vector){.reals = multiply_add(x.reals, w.reals, sum.reals)}
+               : (Vector){.codes = multiply_add_pairs(x.codes, w.codes, sum.codes)};
+}
+
+static ASSAY_INLINE void store_sum(int32_t type, Run run, int64_t count, Vector sum,
+                                   const Vector *strip, Limits limits) {
+    const Floats result =
+        assay_type_is_float(type) ? sum.reals : to_floats(sum.codes) * strip[STRIP_SCALE].reals;
+    store_result(type, run, count, result, limits);
+}
+
+#endif
