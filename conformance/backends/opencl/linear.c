@@ -1,0 +1,83 @@
+#include "assay/linear.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "conformance/backends/opencl/plan.h"
+
+typedef struct {
+    int width;
+    int height;
+} Tile;
+
+/* Those of linear.cl, largest first. */
+static const Tile tiles[] = {{8, 2}, {4, 3}, {4, 1}, {1, 1}};
+
+static const Tile *largest_tile_in(const View *out) {
+    const Tile *tile = tiles;
+    while (tile->width > out->shape[COLUMN] || tile->height > out->shape[ROW]) {
+        tile++;
+    }
+    return tile;
+}
+
+/* LIN-6 */
+static float fixed_multiplier(const assay_linear_params *params) {
+    return (float)fmin(ldexp(params->multiplier, -31 - params->shift), FLT_MAX);
+}
+
+static void plan_sums(const assay_problem *problem, Plan *plan) {
+    const assay_linear_params *params = problem->params;
+    plan->params.linear.has_bias = problem->in[2].type != ASSAY_ABSENT;
+    plan->job.multiplier =
+        params->multiplier ? fixed_multiplier(params) : product_multiplier(&plan->job);
+    limits_for(&problem->out, params->clamp, plan->job.limits);
+}
+
+/* The plan's view of the weights is O x KH x KW x I, which also gives the number of groups. */
+static void plan_convolution(const assay_problem *problem, Plan *plan) {
+    const assay_linear_params *params = problem->params;
+    const Job *job = &plan->job;
+    const View *weights = &job->in[1];
+    plan_sums(problem, plan);
+    for (int32_t axis = 0; axis < 2; axis++) {
+        plan->params.linear.slides[axis] = slide_of(axis, weights->shape[ROW + axis],
+                                                    params->stride, params->dilation, params->pad);
+    }
+    const Index groups = job->in[0].shape[CHANNEL] / weights->shape[CHANNEL];
+    plan->params.linear.outputs_per_group = job->out.shape[CHANNEL] / groups;
+
+    const Tile *tile = largest_tile_in(&job->out);
+    plan_kernel(plan, linear_program, sizeof(LinearParams), "%s_%dx%d", problem->op, tile->width,
+                tile->height);
+    plan_tiles(plan, tile->width, tile->height);
+}
+
+/* KH x KW x O is O x KH x KW x 1 with other strides. */
+static void plan_depthwise(const assay_problem *problem, Plan *plan) {
+    const View given = plan->job.in[1];
+    View *weights = &plan->job.in[1];
+    for (int32_t axis = 0; axis < 3; axis++) {
+        weights->shape[(axis + 1) % 3] = given.shape[axis];
+        weights->strides[(axis + 1) % 3] = given.strides[axis];
+    }
+    weights->shape[CHANNEL] = 1;
+    plan_convolution(problem, plan);
+}
+
+static void plan_matmul(const assay_problem *problem, Plan *plan) {
+    plan_kernel(plan, linear_program, sizeof(LinearParams), "matmul");
+    plan_broadcast(plan, problem);
+    plan_sums(problem, plan);
+}
+
+#define CONVOLUTION_ACCEPTS                                                                        \
+    (ASSAY_CAN_DILATION | ASSAY_CAN_GROUPS | ASSAY_CAN_WIDE_PAD | ASSAY_CAN_WIDE_SCALE |           \
+     ASSAY_CAN_FIXED_POINT)
+
+const assay_kernel linear_kernels[] = {
+    ROW_OF("conv2d", "f32 qu8", CONVOLUTION_ACCEPTS, plan_convolution),
+    ROW_OF("depthwise_conv2d", "f32 qu8", CONVOLUTION_ACCEPTS, plan_depthwise),
+    ROW_OF("matmul", "f32", ASSAY_CAN_BATCH, plan_matmul),
+    {0},
+};

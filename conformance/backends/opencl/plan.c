@@ -1,0 +1,97 @@
+#include "conformance/backends/opencl/plan.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "conformance/backends/common/geometry.h"
+#include "conformance/backends/common/opencl.h"
+
+_Static_assert(MOST_AXES == ASSAY_MAX_RANK, "a view holds any tensor");
+_Static_assert(sizeof(Job) + sizeof((Plan *)0)->params + (MOST_INPUTS + 1) * sizeof(cl_ulong) <=
+                   1024,
+               "OpenCL 1.2 promises 1024 bytes of arguments");
+
+View view_of(const assay_tensor *tensor) {
+    View view = {
+        .start = OPENCL_MARGIN / assay_type_size(tensor->type),
+        .scale = assay_type_is_quantized(tensor->type) ? tensor->quantization.scale : 1,
+        .zero = assay_tensor_zero(tensor, 0),
+    };
+    for (int32_t axis = 0; axis < tensor->rank; axis++) {
+        view.shape[axis] = tensor->shape[axis];
+        view.strides[axis] = element_stride(tensor, axis);
+    }
+    return view;
+}
+
+Slide slide_of(int32_t axis, Index window, const int32_t *strides, const int32_t *dilations,
+               const int32_t *pads) {
+    const int32_t *pad = axis == 0 ? pads : pads + 2;
+    return (Slide){window, strides[axis], dilations[axis], {pad[0], pad[1]}};
+}
+
+void limits_for(const assay_tensor *tensor, const float *reals, float *limits) {
+    const assay_quantization *q = &tensor->quantization;
+    for (int32_t end = 0; end < 2; end++) {
+        limits[end] = reals[end];
+        if (tensor->type == ASSAY_QU8) {
+            const float steps = rintf(reals[end] / q->scale);
+            limits[end] = fminf(fmaxf(steps, (float)-q->zero), (float)(UINT8_MAX - q->zero));
+        }
+    }
+}
+
+float multiplier_of(float a, float b, float divisor) {
+    const float product = a * b;
+    const float multiplier = product / divisor;
+    return isnormal(product) && isnormal(multiplier)
+               ? multiplier
+               : (float)fmin((double)a * b / divisor, FLT_MAX);
+}
+
+float product_multiplier(const Job *job) {
+    return multiplier_of(job->in[0].scale, job->in[1].scale, job->out.scale);
+}
+
+void plan_kernel(Plan *plan, const char *program, size_t params_size, const char *format, ...) {
+    plan->program = program;
+    plan->params_size = params_size;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(plan->kernel, sizeof plan->kernel, format, arguments);
+    va_end(arguments);
+}
+
+void plan_tiles(Plan *plan, Index width, Index height) {
+    plan->job.tiles[ROW] = (plan->job.out.shape[ROW] + height - 1) / height;
+    plan->job.tiles[COLUMN] = (plan->job.out.shape[COLUMN] + width - 1) / width;
+}
+
+void plan_broadcast(Plan *plan, const assay_problem *problem) {
+    for (int32_t i = 0; i < 2; i++) {
+        const assay_tensor aligned = aligned_with(&problem->in[i], &problem->out);
+        plan->job.in[i] = view_of(&aligned);
+    }
+}
+
+Plan plan_for(const assay_call *call) {
+    const assay_problem *problem = &call->problem;
+    Plan plan = {.job = {.out = view_of(&problem->out), .rank = problem->out.rank, .items = 1}};
+    Job *job = &plan.job;
+    for (int32_t i = 0; i < MOST_INPUTS; i++) {
+        job->in[i] = view_of(&problem->in[i]);
+    }
+    for (int32_t axis = 0; axis < job->rank; axis++) {
+        job->tiles[axis] = job->out.shape[axis];
+    }
+    limits_for(&problem->out, (const float[]){-INFINITY, INFINITY}, job->limits);
+    job->multiplier = multiplier_of(job->in[0].scale, 1, job->out.scale);
+
+    ((const Planner *)call->data)->plan(problem, &plan);
+    for (int32_t axis = 0; axis < job->rank; axis++) {
+        job->items *= job->tiles[axis];
+    }
+    return plan;
+}

@@ -1,0 +1,69 @@
+/* A plan is one launch: which kernel, and its arguments. An operator is a function that makes its
+ * plan, and a row in its family's table. */
+#ifndef BACKENDS_OPENCL_PLAN_H
+#define BACKENDS_OPENCL_PLAN_H
+
+#include "assay/backend.h"
+#include "conformance/backends/opencl/arguments.h"
+
+typedef struct {
+    const char *program;
+    char kernel[64];
+    Job job;
+    union {
+        ActivationParams activation;
+        ElementwiseParams elementwise;
+        PoolingParams pooling;
+        LinearParams linear;
+    } params;
+    size_t params_size;
+} Plan;
+
+/* The `data` of a row. It finishes a plan that has the problem's tensors, one work-item for each
+ * output, no clamp, and the multiplier from the first input's scale to the output's. */
+typedef struct {
+    void (*plan)(const assay_problem *problem, Plan *plan);
+} Planner;
+
+extern const assay_steps planned_steps;
+
+/* Kernels index every tensor by its strides, so all of them take any layout. */
+#define ROW_OF(op, signatures, accepts, planner)                                                   \
+    {                                                                                              \
+        op, signatures, ASSAY_CAN_STRIDES | ASSAY_CAN_NCHW | (accepts), &planned_steps,            \
+            &(const Planner){planner},                                                             \
+    }
+
+extern const assay_kernel activation_kernels[], elementwise_kernels[], pooling_kernels[],
+    linear_kernels[];
+
+/* The build makes these from the .cl files. */
+extern const char activation_program[], elementwise_program[], pooling_program[], linear_program[];
+
+Plan plan_for(const assay_call *call);
+
+/* Chooses the kernel, and says how large its family's member of `params` is. */
+void plan_kernel(Plan *plan, const char *program, size_t params_size, const char *format, ...)
+    ASSAY_PRINTF(4, 5);
+
+/* Gives each work-item a tile of an image. */
+void plan_tiles(Plan *plan, Index width, Index height);
+
+/* Gives the first two inputs the rank of the output. */
+void plan_broadcast(Plan *plan, const assay_problem *problem);
+
+View view_of(const assay_tensor *tensor);
+
+Slide slide_of(int32_t axis, Index window, const int32_t *strides, const int32_t *dilations,
+               const int32_t *pads);
+
+/* Two real limits as kernels take them: for a quantized tensor, codes less the zero point. */
+void limits_for(const assay_tensor *tensor, const float *reals, float *limits);
+
+/* fl(fl(a b) / divisor), unless a step of that leaves the normal range. The result is finite. */
+float multiplier_of(float a, float b, float divisor);
+
+/* The multiplier from a product of the first two inputs to the output. */
+float product_multiplier(const Job *job);
+
+#endif
