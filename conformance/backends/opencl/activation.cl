@@ -8,7 +8,7 @@
         }                                                                                          \
     }
 
-UNARY(activation_limit, rescale(&job, (Value)limit(a, params.limits)))
+UNARY(activation_limit, rescale((Value)limit(a, params.limits), job.multiplier))
 
 static float to_real(const Job *job, Value a) {
     return QUANTIZED ? a * job->in[0].scale : a;

@@ -69,7 +69,6 @@ typedef struct {
 typedef struct {
     Slide slides[2];
     Index outputs_per_group;
-    Index has_bias;
 } LinearParams;
 
 #endif

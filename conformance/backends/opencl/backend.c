@@ -28,9 +28,10 @@ static const char *find_kernel(const assay_problem *problem, const Plan *plan,
     const int32_t x = problem->in[0].type;
     const int32_t y = problem->in[1].type == ASSAY_ABSENT ? x : problem->in[1].type;
     char options[160];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -DX=%s -DY=%s -DOUT=%s -DQUANTIZED=%d%s",
-             element_types[x], element_types[y], element_types[problem->out.type],
-             assay_type_is_quantized(x), division_option);
+    snprintf(options, sizeof options,
+             "-cl-std=CL1.2 -DX=%s -DY=%s -DOUT=%s -DQUANTIZED=%d -DMARGIN=%d%s", element_types[x],
+             element_types[y], element_types[problem->out.type], assay_type_is_quantized(x),
+             OPENCL_MARGIN, division_option);
     return opencl_kernel(plan->program, options, plan->kernel, kernel);
 }
 
@@ -49,10 +50,14 @@ static const char *run(assay_call *call) {
     if (message) {
         return message;
     }
+    const assay_quantization *q = &problem->in[1].quantization;
+    const size_t channels = (size_t)problem->in[1].shape[q->channel_axis];
     const OpenclArgument arguments[] = {
         opencl_tensor(OPENCL_INPUT, &problem->in[0]),
         opencl_tensor(OPENCL_INPUT, &problem->in[1]),
         opencl_tensor(OPENCL_INPUT, &problem->in[2]),
+        {OPENCL_INPUT, (void *)q->channel_scales, channels * sizeof *q->channel_scales},
+        {OPENCL_INPUT, (void *)q->channel_zeros, channels * sizeof *q->channel_zeros},
         opencl_tensor(OPENCL_OUTPUT, &problem->out),
         {OPENCL_VALUE, &plan.job, sizeof plan.job},
         {OPENCL_VALUE, &plan.params, plan.params_size},

@@ -15,6 +15,6 @@ static float add_of(Value a, Value b, const Job *job, const ElementwiseParams *p
 BINARY(add)
 
 static float mul_of(Value a, Value b, const Job *job, const ElementwiseParams *params) {
-    return rescale(job, a * b);
+    return rescale(a * b, job->multiplier);
 }
 BINARY(mul)

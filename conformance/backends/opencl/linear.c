@@ -28,7 +28,6 @@ static float fixed_multiplier(const assay_linear_params *params) {
 
 static void plan_sums(const assay_problem *problem, Plan *plan) {
     const assay_linear_params *params = problem->params;
-    plan->params.linear.has_bias = problem->in[2].type != ASSAY_ABSENT;
     plan->job.multiplier =
         params->multiplier ? fixed_multiplier(params) : product_multiplier(&plan->job);
     limits_for(&problem->out, params->clamp, plan->job.limits);
@@ -73,7 +72,7 @@ static void plan_matmul(const assay_problem *problem, Plan *plan) {
 
 #define CONVOLUTION_ACCEPTS                                                                        \
     (ASSAY_CAN_DILATION | ASSAY_CAN_GROUPS | ASSAY_CAN_WIDE_PAD | ASSAY_CAN_WIDE_SCALE |           \
-     ASSAY_CAN_FIXED_POINT)
+     ASSAY_CAN_FIXED_POINT | ASSAY_CAN_PER_CHANNEL)
 
 const assay_kernel linear_kernels[] = {
     ROW_OF("conv2d", "f32 qu8", CONVOLUTION_ACCEPTS, plan_convolution),

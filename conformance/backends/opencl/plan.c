@@ -9,7 +9,7 @@
 #include "conformance/backends/common/opencl.h"
 
 _Static_assert(MOST_AXES == ASSAY_MAX_RANK, "a view holds any tensor");
-_Static_assert(sizeof(Job) + sizeof((Plan *)0)->params + (MOST_INPUTS + 1) * sizeof(cl_ulong) <=
+_Static_assert(sizeof(Job) + sizeof((Plan *)0)->params + (MOST_INPUTS + 3) * sizeof(cl_ulong) <=
                    1024,
                "OpenCL 1.2 promises 1024 bytes of arguments");
 
@@ -44,11 +44,8 @@ void limits_for(const assay_tensor *tensor, const float *reals, float *limits) {
 }
 
 float multiplier_of(float a, float b, float divisor) {
-    const float product = a * b;
-    const float multiplier = product / divisor;
-    return isnormal(product) && isnormal(multiplier)
-               ? multiplier
-               : (float)fmin((double)a * b / divisor, FLT_MAX);
+    const float multiplier = a * b / divisor;
+    return isnormal(multiplier) ? multiplier : (float)fmin((double)a * b / divisor, FLT_MAX);
 }
 
 float product_multiplier(const Job *job) {

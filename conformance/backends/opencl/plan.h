@@ -60,7 +60,7 @@ Slide slide_of(int32_t axis, Index window, const int32_t *strides, const int32_t
 /* Two real limits as kernels take them: for a quantized tensor, codes less the zero point. */
 void limits_for(const assay_tensor *tensor, const float *reals, float *limits);
 
-/* fl(fl(a b) / divisor), unless a step of that leaves the normal range. The result is finite. */
+/* fl(fl(a b) / divisor), or the nearest finite number to the quotient if that is not normal. */
 float multiplier_of(float a, float b, float divisor);
 
 /* The multiplier from a product of the first two inputs to the output. */

@@ -57,8 +57,8 @@ static void store_tally(Statistic statistic, const Job *job, const PoolingParams
                         global OUT *out, const Index *at, Value tally) {
     const Index divisor = counted_cells(params, 0, at[ROW], job->in[0].shape[ROW]) *
                           counted_cells(params, 1, at[COLUMN], job->in[0].shape[COLUMN]);
-    const float result =
-        statistic == LARGEST ? rescale(job, tally) : mean(job, tally, max(divisor, (Index)1));
+    const float result = statistic == LARGEST ? rescale(tally, job->multiplier)
+                                              : mean(job, tally, max(divisor, (Index)1));
     out[offset_of(&job->out, at, 4)] = narrow(job, result);
 }
 

@@ -1,5 +1,6 @@
 /* The start of every family's program, after arguments.h. The host defines X, Y and OUT as the
- * element types of the first two inputs and the output, and QUANTIZED as 0 or 1. */
+ * element types of the first two inputs and the output, QUANTIZED as 0 or 1, and MARGIN as the
+ * bytes before the data of each buffer. */
 
 /* The rounding scheme fp32 rounds each product before it is added. */
 #pragma OPENCL FP_CONTRACT OFF
@@ -11,10 +12,12 @@ typedef int Value;
 typedef float Value;
 #endif
 
-/* Every kernel has this signature. `out` may be `x`, and an absent input is null. */
+/* Every kernel has this signature. `out` may be `x`, and an absent input is null. So are `scales` and
+ * `zeros`, unless `y` has one for each channel. */
 #define KERNEL(name, Params)                                                                       \
     kernel void name(global const X *x, global const Y *y, global const Value *bias,               \
-                     global OUT *out, const Job job, const Params params)
+                     global const float *scales, global const int *zeros, global OUT *out,         \
+                     const Job job, const Params params)
 
 /* Finds the coordinates of this work-item's tile. The last group has items without one. */
 static bool locate(const Job *job, Index *at) {
@@ -75,6 +78,6 @@ static OUT narrow(const Job *job, float result) {
 }
 
 /* The scale form of the scheme fp32, up to its last rounding. */
-static float rescale(const Job *job, Value accumulator) {
-    return QUANTIZED ? (float)accumulator * job->multiplier : accumulator;
+static float rescale(Value accumulator, float multiplier) {
+    return QUANTIZED ? (float)accumulator * multiplier : accumulator;
 }
