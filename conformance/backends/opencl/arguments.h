@@ -3,7 +3,7 @@
 #ifndef BACKENDS_OPENCL_ARGUMENTS_H
 #define BACKENDS_OPENCL_ARGUMENTS_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 typedef long Index;
 #else
 #include <stdint.h>

@@ -29,9 +29,9 @@ static const char *find_kernel(const assay_problem *problem, const Plan *plan,
     const int32_t y = problem->in[1].type == ASSAY_ABSENT ? x : problem->in[1].type;
     char options[160];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -DX=%s -DY=%s -DOUT=%s -DQUANTIZED=%d -DMARGIN=%d%s", element_types[x],
-             element_types[y], element_types[problem->out.type], assay_type_is_quantized(x),
-             OPENCL_MARGIN, division_option);
+             "-cl-std=CL1.2 -DX_TYPE=%s -DY_TYPE=%s -DOUT_TYPE=%s -DQUANTIZED=%d -DMARGIN=%d%s",
+             element_types[x], element_types[y], element_types[problem->out.type],
+             assay_type_is_quantized(x), OPENCL_MARGIN, division_option);
     return opencl_kernel(plan->program, options, plan->kernel, kernel);
 }
 

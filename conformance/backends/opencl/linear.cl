@@ -24,8 +24,8 @@ static Channel channel_at(Index o, const Job *job, global const Value *bias,
 /* One output channel of a tile of `width` x `height` pixels, which share each weight that is loaded.
  * The weights are O x KH x KW x `depth`. */
 static void convolve(int width, int height, Index depth, const Job *job, const LinearParams *params,
-                     global const X *x, global const Y *w, global const Value *bias,
-                     global const float *scales, global const int *zeros, global OUT *out) {
+                     global const X_TYPE *x, global const Y_TYPE *w, global const Value *bias,
+                     global const float *scales, global const int *zeros, global OUT_TYPE *out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;

@@ -54,7 +54,7 @@ static float mean(const Job *job, Value sum, float divisor) {
 }
 
 static void store_tally(Statistic statistic, const Job *job, const PoolingParams *params,
-                        global OUT *out, const Index *at, Value tally) {
+                        global OUT_TYPE *out, const Index *at, Value tally) {
     const Index divisor = counted_cells(params, 0, at[ROW], job->in[0].shape[ROW]) *
                           counted_cells(params, 1, at[COLUMN], job->in[0].shape[COLUMN]);
     const float result = statistic == LARGEST ? rescale(tally, job->multiplier)
@@ -64,7 +64,7 @@ static void store_tally(Statistic statistic, const Job *job, const PoolingParams
 
 /* Any window, with one output for each work-item. */
 static void pool(Statistic statistic, const Job *job, const PoolingParams *params,
-                 global const X *x, global OUT *out) {
+                 global const X_TYPE *x, global OUT_TYPE *out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;
@@ -87,7 +87,7 @@ static void pool(Statistic statistic, const Job *job, const PoolingParams *param
 /* A 3x3 window at a horizontal stride of at most 3. Each column of three cells is tallied once, and
  * shared between the windows that overlap on it. */
 static void pool_3x3(Statistic statistic, int stride, const Job *job, const PoolingParams *params,
-                     global const X *x, global OUT *out) {
+                     global const X_TYPE *x, global OUT_TYPE *out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;

@@ -1,6 +1,7 @@
-/* The start of every family's program, after arguments.h. The host defines X, Y and OUT as the
- * element types of the first two inputs and the output, QUANTIZED as 0 or 1, and MARGIN as the
- * bytes before the data of each buffer. */
+/* The start of every family's program, after arguments.h. The host defines:
+ *   X_TYPE, Y_TYPE, OUT_TYPE  the element types of the first two inputs and the output
+ *   QUANTIZED                 0 or 1
+ *   MARGIN                    the bytes before the data of each buffer */
 
 /* The rounding scheme fp32 rounds each product before it is added. */
 #pragma OPENCL FP_CONTRACT OFF
@@ -15,8 +16,8 @@ typedef float Value;
 /* Every kernel has this signature. `out` may be `x`, and an absent input is null. So are `scales` and
  * `zeros`, unless `y` has one for each channel. */
 #define KERNEL(name, Params)                                                                       \
-    kernel void name(global const X *x, global const Y *y, global const Value *bias,               \
-                     global const float *scales, global const int *zeros, global OUT *out,         \
+    kernel void name(global const X_TYPE *x, global const Y_TYPE *y, global const Value *bias,     \
+                     global const float *scales, global const int *zeros, global OUT_TYPE *out,    \
                      const Job job, const Params params)
 
 /* Finds the coordinates of this work-item's tile. The last group has items without one. */
@@ -55,11 +56,11 @@ static Index cell_of(const Slide *slide, Index window, Index cell) {
     return window * slide->stride - slide->pad[0] + cell * slide->dilation;
 }
 
-static Value load_x(const Job *job, global const X *x, Index offset) {
+static Value load_x(const Job *job, global const X_TYPE *x, Index offset) {
     return QUANTIZED ? x[offset] - job->in[0].zero : x[offset];
 }
 
-static Value load_y(const Job *job, global const Y *y, Index offset) {
+static Value load_y(const Job *job, global const Y_TYPE *y, Index offset) {
     return QUANTIZED ? y[offset] - job->in[1].zero : y[offset];
 }
 
@@ -69,9 +70,9 @@ static float limit(float value, const float *limits) {
 }
 
 /* The output element for a real or, if it is quantized, for a number of steps from its zero point. */
-static OUT narrow(const Job *job, float result) {
+static OUT_TYPE narrow(const Job *job, float result) {
 #if QUANTIZED
-    return (OUT)(convert_int_sat_rte(limit(result, job->limits)) + job->out.zero);
+    return (OUT_TYPE)(convert_int_sat_rte(limit(result, job->limits)) + job->out.zero);
 #else
     return limit(result, job->limits);
 #endif
