@@ -133,6 +133,14 @@ TEST(driver_errors_become_messages) {
     assert_contains(opencl_launch(&kernel, &range, none, G_N_ELEMENTS(none)), "not 65");
 }
 
+/* PoCL leaks C++ objects when it compiles a kernel. Assay's own code in this program is all C. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+ASSAY_API const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:operator new\nleak:libstdc++\n";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static int set_up(void **state) {
     const char *message = opencl_open(&(assay_option){0}, &(assay_identity){0});
     require(!message, "%s", message);
