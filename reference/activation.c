@@ -1,143 +1,177 @@
+/* The activations that have a budget, and the rows of the whole family. */
 #include "assay/activation.h"
 
 #include <float.h>
 
 #include "reference/codes.h"
+#include "reference/factor.h"
 #include "reference/families.h"
+#include "reference/limiters.h"
 
 typedef assay_activation_params Params;
 
-/* The operators that limit their input. */
-
 typedef struct {
-    bool has_min; /* otherwise the lower limit is 0 */
-    bool has_max; /* otherwise there is no upper limit */
-} Limiter;
-
-static double lower_limit(const assay_operator *op, const Params *params) {
-    return ((const Limiter *)op->details)->has_min ? params->min : 0;
-}
-
-static double upper_limit(const assay_operator *op, const Params *params) {
-    return ((const Limiter *)op->details)->has_max ? params->max : INFINITY;
-}
-
-static bool limiter_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
-    const assay_operator *op = assay_operator_named(problem->op);
-    const double lo = lower_limit(op, problem->params);
-    const double hi = upper_limit(op, problem->params);
-    if (lo > hi) {
-        return FAIL(error, "max is %g, below the lower limit %g", hi, lo);
-    }
-    return assay_same_shape(problem, out, error);
-}
-
-static void limiter_describe(const assay_problem *problem, assay_traits *traits) {
-    traits->needs |= assay_rescale_need(&problem->out, problem->in[0].quantization);
-}
-
-static assay_interval limit_float(const assay_oracle *oracle, double x, double unused) {
-    (void)unused;
-    const Params *params = oracle->problem.params;
-    return exactly(limit(x, lower_limit(oracle->op, params), upper_limit(oracle->op, params)),
-                   "ACT-2");
-}
-
-static void limit_codes(const assay_oracle *oracle, const double *x, int64_t count,
-                        assay_interval *intervals) {
-    const assay_tensor *input = &oracle->problem.in[0];
-    const assay_quantization *q = &input->quantization;
-    const Rescale rescale = assay_rescale_between(input, &oracle->problem.out, true);
-    const double limits[2] = {lower_limit(oracle->op, oracle->problem.params),
-                              upper_limit(oracle->op, oracle->problem.params)};
-    double declared[2];   /* the limits as codes less the zero point, by the declared scheme */
-    double exact[2];      /* in the same units, not rounded */
-    double nearest[2][2]; /* the codes that QUANT-1 allows for them */
-    for (int32_t end = 0; end < 2; end++) {
-        const double code =
-            assay_round_quantize(oracle->declarations.rounding, limits[end], q->scale, q->zero);
-        declared[end] = assay_round_to(input->type, code) - q->zero;
-        exact[end] = limit(limits[end] / q->scale, -DBL_MAX, DBL_MAX);
-        const double reach = 0.5 + FLOAT_EVALUATION * (fabs(declared[end]) + fabs((double)q->zero));
-        nearest[0][end] = assay_round_to(input->type, ceil(exact[end] - reach) + q->zero) - q->zero;
-        nearest[1][end] =
-            assay_round_to(input->type, floor(exact[end] + reach) + q->zero) - q->zero;
-    }
-    const double offsets = fabs((double)q->zero);
-    for (int64_t i = 0; i < count; i++) {
-        intervals[i] = assay_settle_scaled(oracle, limit(x[i], declared[0], declared[1]), offsets,
-                                           &rescale, "ACT-3");
-        const double *const others[] = {exact, nearest[0], nearest[1]};
-        const bool near_a_limit = x[i] <= nearest[1][0] || x[i] >= nearest[0][1];
-        for (size_t k = 0; !oracle->strict && near_a_limit && k < ASSAY_COUNT_OF(others); k++) {
-            const double limited = limit(x[i], others[k][0], others[k][1]);
-            const assay_interval real = exactly(limited * rescale.real, NULL);
-            admit(&intervals[i],
-                  k == 0 ? assay_settle_code(oracle, intervals[i].expected, real, 0)
-                         : assay_settle_scaled(oracle, limited, offsets, &rescale, NULL));
-        }
-    }
-}
-
-static void limiter_evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                             assay_interval *intervals) {
-    double x[LONGEST_RUN];
-    load_run(&oracle->problem.in[0], at, count, x);
-    if (oracle->quantized) {
-        limit_codes(oracle, x, count, intervals);
-        return;
-    }
-    for (int64_t i = 0; i < count; i++) {
-        intervals[i] = assay_settle_float(oracle, assay_apply(oracle, limit_float, x[i], 0));
-    }
-}
-
-static const assay_method limiter_method = {
-    .shape = limiter_shape,
-    .describe = limiter_describe,
-    .evaluate = limiter_evaluate,
-    .in_place = true,
-};
-
-/* The functions, which have budgets. */
-
-typedef struct {
-    RealFunction interval;
-    /* The reals that the usual quantized output spans. */
+    assay_interval (*of_real)(const assay_oracle *oracle, double x);
+    /* The reals that the usual quantized output spans. NULL if any output is usual. */
     void (*span)(const Params *params, double *range);
+    /* The output for a code less its zero point. NULL means ACT-5. */
+    assay_interval (*of_code)(const assay_oracle *oracle, double centered);
+    /* Optional. The capabilities that the parameters and the scales need. */
+    uint32_t (*needs)(const assay_problem *problem, const Params *params);
 } Function;
 
-/* `core` allows relative * eps * |y| + floor * eps, and `strict` a number of ULP. */
-static assay_interval budgeted(const assay_oracle *oracle, double y, double relative, double floor,
-                               double ulps, const char *clause) {
-    const int32_t accumulator = oracle->declarations.accumulator;
-    const double error = oracle->strict
-                             ? ulps * assay_ulp(accumulator ? accumulator : ASSAY_F32, y)
-                             : 2 * oracle->accumulator->unit * (relative * fabs(y) + floor);
-    return around(y, error + LIBM_ERROR * fabs(y), clause);
+/* `core` allows (relative * |y| + floor) * eps, and `strict` a number of ULP. */
+typedef struct {
+    double relative;
+    double floor;
+    double ulps;
+    double underflows; /* how many an intermediate may suffer, times what multiplies them */
+} Budget;
+
+static assay_interval budgeted(const assay_oracle *oracle, double y, Budget budget,
+                               const char *clause) {
+    const double strict = budget.ulps * assay_ulp(accumulator_type(oracle), y);
+    const double core = 2 * oracle->accumulator->unit * (budget.relative * fabs(y) + budget.floor);
+    const double error = oracle->strict ? strict : greater(core, strict);
+    return around(y, error + budget.underflows * underflow_error(oracle) + LIBM_ERROR * fabs(y),
+                  clause);
 }
 
-static assay_interval logistic(const assay_oracle *oracle, double x, double unused) {
-    (void)unused;
-    assay_interval interval = budgeted(oracle, 1 / (1 + exp(-x)), 8, 2, 4, "ACT-6");
+static assay_interval never_negative(assay_interval interval) {
     interval.lo = greater(interval.lo, 0);
     return interval;
 }
 
-static void logistic_span(const Params *params, double *range) {
+/* ACT-9 */
+static assay_interval outside_domain(const assay_oracle *oracle, double y) {
+    return oracle->strict ? exactly(y, "ACT-9") : anything(y, "ACT-9");
+}
+
+static const Params *params_of(const assay_oracle *oracle) {
+    return oracle->problem.params;
+}
+
+static assay_interval logistic(const assay_oracle *oracle, double x) {
+    return never_negative(budgeted(oracle, 1 / (1 + exp(-x)), (Budget){8, 2, 4, 0}, "ACT-6"));
+}
+
+static assay_interval scaled_tanh(const assay_oracle *oracle, double x) {
+    const Params *params = params_of(oracle);
+    const double alpha = fabsf(params->alpha);
+    return budgeted(oracle, params->alpha * tanh(params->beta * x),
+                    (Budget){8, 5 * alpha, 6, 2 * alpha}, "ACT-7");
+}
+
+static assay_interval leaky_relu(const assay_oracle *oracle, double x) {
+    return x > 0 ? exactly(x, "ACT-10")
+                 : times_factor(oracle, params_of(oracle)->alpha, x, "ACT-10");
+}
+
+static assay_interval leaky_relu_of_code(const assay_oracle *oracle, double centered) {
+    const float slope = centered > 0 ? 1 : params_of(oracle)->alpha;
+    const assay_quantization *x = &oracle->problem.in[0].quantization;
+    const float out_scale = oracle->problem.out.quantization.scale;
+    const Rescale rescale = assay_rescale((double)x->scale / out_scale * fabsf(slope),
+                                          x->scale / out_scale * fabsf(slope), true);
+    const double sign = (slope > 0) - (slope < 0);
+    return assay_settle_scaled(oracle, sign * centered, fabs((double)x->zero), &rescale, "ACT-11");
+}
+
+static assay_interval elu(const assay_oracle *oracle, double x) {
+    const double alpha = params_of(oracle)->alpha;
+    const Budget budget = {8, 4 * fabs(alpha), 4, 2 * fabs(alpha)};
+    return x > 0 ? exactly(x, "ACT-12") : budgeted(oracle, alpha * expm1(x), budget, "ACT-12");
+}
+
+static assay_interval soft_relu(const assay_oracle *oracle, double x) {
+    const double y = greater(x, 0) + log1p(exp(-fabs(x)));
+    return budgeted(oracle, y, (Budget){72, 72, 6, 0}, "ACT-13");
+}
+
+static double hard_gate(double x) {
+    return limit(x + 3, 0, 6);
+}
+
+/* Up to here, no rounding of x / 6 + 1/2 can open the gate. */
+#define GATE_SHUT (-4)
+
+static assay_interval hard_sigmoid(const assay_oracle *oracle, double x) {
+    return x <= GATE_SHUT
+               ? exactly(0, "ACT-14")
+               : never_negative(budgeted(oracle, hard_gate(x) / 6, (Budget){4, 1, 3, 0}, "ACT-14"));
+}
+
+static assay_interval hard_swish(const assay_oracle *oracle, double x) {
+    const double y = x * hard_gate(x) / 6;
+    if (isfinite(x) && x * hard_gate(x) > oracle->accumulator->highest) {
+        return anything(y, "NUM-6");
+    }
+    return x <= GATE_SHUT ? exactly(y, "ACT-15")
+                          : budgeted(oracle, y, (Budget){4, lesser(fabs(x), 4), 4, 4}, "ACT-15");
+}
+
+static assay_interval swish(const assay_oracle *oracle, double x) {
+    const Budget budget = {10, 2 * lesser(fabs(x), 16), 6, 8 * limit(-x, 0, 128)};
+    return budgeted(oracle, x / (1 + exp(-x)), budget, "ACT-16");
+}
+
+static assay_interval gelu(const assay_oracle *oracle, double x) {
+    const double tail = limit(-x, 0, 16);
+    const Budget budget = {8, 5 * lesser(fabs(x), 8), 12 + 2 * tail * tail, 0};
+    return budgeted(oracle, x / 2 * erfc(-x / sqrt(2)), budget, "ACT-17");
+}
+
+static assay_interval linear(const assay_oracle *oracle, double x) {
+    const double product = params_of(oracle)->alpha * x;
+    Sum sum = {.roundings = accumulator_type(oracle) == ASSAY_F32 ? 0 : 2, .grain = INFINITY};
+    assay_sum_add(oracle, &sum, product);
+    assay_sum_add(oracle, &sum, params_of(oracle)->beta);
+    /* Neither term is an input. NUM-5 for x is the caller's. */
+    sum.flushed = 0;
+    return assay_sum_interval(oracle, &sum, "ACT-18");
+}
+
+static assay_interval absolute(const assay_oracle *oracle, double x) {
+    (void)oracle;
+    return exactly(fabs(x), "ACT-19");
+}
+
+static assay_interval square(const assay_oracle *oracle, double x) {
+    return times_factor(oracle, x, x, "ACT-20");
+}
+
+static assay_interval square_root(const assay_oracle *oracle, double x) {
+    if (x <= 0) {
+        return x < 0 ? outside_domain(oracle, NAN) : exactly(0, "ACT-21");
+    }
+    return oracle->strict ? one_operation(oracle, sqrt(x), "ACT-21")
+                          : budgeted(oracle, sqrt(x), (Budget){.ulps = 3}, "ACT-21");
+}
+
+static assay_interval reciprocal_root(const assay_oracle *oracle, double x) {
+    const double y = 1 / sqrt(x);
+    return x <= 0 ? outside_domain(oracle, y)
+                  : never_negative(budgeted(oracle, y, (Budget){8, 0, 2, 0}, "ACT-22"));
+}
+
+static assay_interval exponential(const assay_oracle *oracle, double x) {
+    const double tiny = 4 * oracle->accumulator->min_normal;
+    assay_interval interval = budgeted(oracle, exp(x), (Budget){8, 0, 2, 0}, "ACT-23");
+    if (!oracle->strict && interval.lo < tiny) {
+        admit(&interval, around(tiny / 2, tiny / 2, NULL));
+    }
+    return never_negative(interval);
+}
+
+static assay_interval logarithm(const assay_oracle *oracle, double x) {
+    return x <= 0 ? outside_domain(oracle, log(x))
+                  : budgeted(oracle, log(x), (Budget){32, 32, 2, 0}, "ACT-24");
+}
+
+static void unit_span(const Params *params, double *range) {
     (void)params;
     range[0] = 0;
     range[1] = 1;
-}
-
-static assay_interval scaled_tanh(const assay_oracle *oracle, double x, double unused) {
-    (void)unused;
-    const Params *params = oracle->problem.params;
-    const double alpha = fabsf(params->alpha);
-    const assay_interval interval =
-        budgeted(oracle, params->alpha * tanh(params->beta * x), 8, 5 * alpha, 6, "ACT-7");
-    const double underflow = 2 * alpha * underflow_error(oracle);
-    return around(interval.expected, interval.hi - interval.expected + underflow, interval.clause);
 }
 
 static void tanh_span(const Params *params, double *range) {
@@ -145,75 +179,130 @@ static void tanh_span(const Params *params, double *range) {
     range[0] = -range[1];
 }
 
-static assay_quantization function_quantization(const assay_operator *op,
-                                                const assay_problem *problem) {
+static uint32_t tanh_needs(const assay_problem *problem, const Params *params) {
+    (void)problem;
+    return params->alpha == 1 && params->beta == 1 ? 0 : ASSAY_CAN_COEFFICIENTS;
+}
+
+static uint32_t leaky_relu_needs(const assay_problem *problem, const Params *params) {
+    if (!assay_type_is_quantized(problem->out.type)) {
+        return 0;
+    }
+    const float ratio = problem->in[0].quantization.scale / problem->out.quantization.scale;
+    return wide_scale_need(ratio, 0x1p-8, 0x1p7) |
+           (params->alpha > 0 && params->alpha <= 1 ? 0 : ASSAY_CAN_COEFFICIENTS);
+}
+
+static assay_quantization quantization(const assay_operator *op, const assay_problem *problem) {
+    const Function *function = op->details;
+    if (!function->span) {
+        return problem->in[0].quantization;
+    }
     double range[2];
-    ((const Function *)op->details)->span(problem->params, range);
+    function->span(problem->params, range);
     return assay_spanning(problem->out.type, range[0], range[1]);
 }
 
-static void function_describe(const assay_problem *problem, assay_traits *traits) {
-    const Params *params = problem->params;
-    traits->needs |= assay_rescale_need(&problem->out, function_quantization(traits->op, problem));
-    if (assay_operator_field(traits->op, "beta") && (params->alpha != 1 || params->beta != 1)) {
-        traits->needs |= ASSAY_CAN_COEFFICIENTS;
+static void describe(const assay_problem *problem, assay_traits *traits) {
+    const Function *function = traits->op->details;
+    if (function->span) {
+        traits->needs |= assay_rescale_need(&problem->out, quantization(traits->op, problem));
+    }
+    if (function->needs) {
+        traits->needs |= function->needs(problem, problem->params);
     }
 }
 
-/* ACT-5 */
-static assay_interval function_of_code(const assay_oracle *oracle, RealFunction function,
-                                       double centered) {
-    const double x = centered * oracle->problem.in[0].quantization.scale;
-    assay_interval interval = function(oracle, x, 0);
-    admit(&interval, function(oracle, (float)x, 0));
-    interval.clause = "ACT-5";
-    return interval;
+static assay_interval of_real(const assay_oracle *oracle, double x, double unused) {
+    (void)unused;
+    return ((const Function *)oracle->op->details)->of_real(oracle, x);
 }
 
-static void function_evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                              assay_interval *intervals) {
-    const RealFunction function = ((const Function *)oracle->op->details)->interval;
+static assay_interval of_code(const assay_oracle *oracle, double centered) {
+    const Function *function = oracle->op->details;
+    if (function->of_code) {
+        return function->of_code(oracle, centered);
+    }
+    const double x = centered * oracle->problem.in[0].quantization.scale;
+    assay_interval interval = function->of_real(oracle, x);
+    admit(&interval, function->of_real(oracle, (float)x));
+    interval.clause = "ACT-5";
+    return assay_settle(oracle, interval);
+}
+
+static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                     assay_interval *intervals) {
     double x[LONGEST_RUN];
     load_run(&oracle->problem.in[0], at, count, x);
     for (int64_t i = 0; i < count; i++) {
-        intervals[i] =
-            assay_settle(oracle, oracle->quantized ? function_of_code(oracle, function, x[i])
-                                                   : assay_apply(oracle, function, x[i], 0));
+        intervals[i] = oracle->quantized
+                           ? of_code(oracle, x[i])
+                           : assay_settle_float(oracle, assay_apply(oracle, of_real, x[i], 0));
     }
 }
 
 static const assay_method function_method = {
     .shape = assay_same_shape,
-    .quantization = function_quantization,
-    .describe = function_describe,
-    .evaluate = function_evaluate,
+    .quantization = quantization,
+    .describe = describe,
+    .evaluate = evaluate,
     .in_place = true,
 };
 
 static const assay_field fields[] = {
     FIELD(Params, alpha, ASSAY_FIELD_REAL, -FLT_MAX, FLT_MAX, "the factor outside the function"),
-    FIELD(Params, beta, ASSAY_FIELD_REAL, -FLT_MAX, FLT_MAX, "the factor inside the function"),
+    FIELD(Params, beta, ASSAY_FIELD_REAL, -FLT_MAX, FLT_MAX, "the inner factor, or the offset"),
     FIELD(Params, min, ASSAY_FIELD_REAL, -INFINITY, FLT_MAX, "the lower limit"),
     FIELD(Params, max, ASSAY_FIELD_REAL, -FLT_MAX, INFINITY, "the upper limit"),
     {0},
 };
 
-static const assay_role inputs[] = {{.name = "x", .range = {-8, 8}}, {0}};
+static const assay_role any_sign[] = {{.name = "x", .range = {-8, 8}}, {0}};
+static const assay_role positive[] = {{.name = "x", .range = {0, 16}}, {0}};
 
-#define FAMILY &assay_activation_family, inputs
+static const Params ones = {.alpha = 1, .beta = 1};
+
+#define ANY_SIGN &assay_activation_family, any_sign
+#define POSITIVE &assay_activation_family, positive
+#define FLOATS "f32 f16 bf16"
+#define TO_8_BITS FLOATS " qu8 qs8"
+#define TO_16_BITS TO_8_BITS " qs16"
+#define LIMITER(...) &assay_limiter_method, (&(const Limiter){__VA_ARGS__})
+#define FUNCTION(...) &function_method, (&(const Function){.of_real = __VA_ARGS__})
 
 static const assay_operator operators[] = {
-    {"relu", "max(0, x)", FAMILY, "f32 qu8", "", &(const Params){.max = INFINITY}, &limiter_method,
-     &(const Limiter){false, false}},
-    {"brelu", "min(max, max(0, x))", FAMILY, "f32 qu8", "max", &(const Params){.max = 6},
-     &limiter_method, &(const Limiter){false, true}},
-    {"lu_brelu", "min(max, max(min, x))", FAMILY, "f32 qu8", "min max",
-     &(const Params){.min = -1, .max = 1}, &limiter_method, &(const Limiter){true, true}},
-    {"logistic", "1 / (1 + exp(-x))", FAMILY, "f32 qu8", "", &(const Params){.alpha = 1, .beta = 1},
-     &function_method, &(const Function){logistic, logistic_span}},
-    {"tanh", "alpha * tanh(beta * x)", FAMILY, "f32 qu8", "alpha beta",
-     &(const Params){.alpha = 1, .beta = 1}, &function_method,
-     &(const Function){scaled_tanh, tanh_span}},
+    {"relu", "max(0, x)", ANY_SIGN, TO_16_BITS, "", &(const Params){.max = INFINITY},
+     LIMITER(.fixed_max = INFINITY)},
+    {"relu6", "min(6, max(0, x))", ANY_SIGN, TO_16_BITS, "", &(const Params){.max = 6},
+     LIMITER(.fixed_max = 6)},
+    {"brelu", "min(max, max(0, x))", ANY_SIGN, TO_16_BITS, "max", &(const Params){.max = 6},
+     LIMITER(.has_max = true)},
+    {"lu_brelu", "min(max, max(min, x))", ANY_SIGN, TO_16_BITS, "min max",
+     &(const Params){.min = -1, .max = 1}, LIMITER(.has_min = true, .has_max = true)},
+    {"leaky_relu", "x if x > 0, or else alpha * x", ANY_SIGN, TO_8_BITS, "alpha",
+     &(const Params){.alpha = 0.01F},
+     FUNCTION(leaky_relu, .of_code = leaky_relu_of_code, .needs = leaky_relu_needs)},
+    {"elu", "x if x > 0, or else alpha * (exp(x) - 1)", ANY_SIGN, FLOATS, "alpha", &ones,
+     FUNCTION(elu)},
+    {"soft_relu", "log(1 + exp(x))", ANY_SIGN, FLOATS, "", &ones, FUNCTION(soft_relu)},
+    {"logistic", "1 / (1 + exp(-x))", ANY_SIGN, TO_16_BITS, "", &ones,
+     FUNCTION(logistic, .span = unit_span)},
+    {"tanh", "alpha * tanh(beta * x)", ANY_SIGN, TO_16_BITS, "alpha beta", &ones,
+     FUNCTION(scaled_tanh, .span = tanh_span, .needs = tanh_needs)},
+    {"hard_sigmoid", "min(6, max(0, x + 3)) / 6", ANY_SIGN, TO_8_BITS, "", &ones,
+     FUNCTION(hard_sigmoid, .span = unit_span)},
+    {"hard_swish", "x * min(6, max(0, x + 3)) / 6", ANY_SIGN, TO_8_BITS, "", &ones,
+     FUNCTION(hard_swish)},
+    {"swish", "x / (1 + exp(-x))", ANY_SIGN, FLOATS, "", &ones, FUNCTION(swish)},
+    {"gelu", "x * (1 + erf(x / sqrt(2))) / 2", ANY_SIGN, FLOATS, "", &ones, FUNCTION(gelu)},
+    {"linear", "alpha * x + beta", ANY_SIGN, FLOATS, "alpha beta", &(const Params){.alpha = 1},
+     FUNCTION(linear)},
+    {"abs", "|x|", ANY_SIGN, FLOATS, "", &ones, FUNCTION(absolute)},
+    {"square", "x * x", ANY_SIGN, FLOATS, "", &ones, FUNCTION(square)},
+    {"sqrt", "sqrt(x)", POSITIVE, FLOATS, "", &ones, FUNCTION(square_root)},
+    {"rsqrt", "1 / sqrt(x)", POSITIVE, FLOATS, "", &ones, FUNCTION(reciprocal_root)},
+    {"exp", "exp(x)", ANY_SIGN, FLOATS, "", &ones, FUNCTION(exponential)},
+    {"log", "the natural logarithm of x", POSITIVE, FLOATS, "", &ones, FUNCTION(logarithm)},
     {0},
 };
 

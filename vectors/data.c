@@ -158,10 +158,28 @@ static double all(const Draw *draw) {
     return draw->source->is_bias ? uniform(draw) : value;
 }
 
+/* On the midpoint between two neighbours in a shorter format, or the next value to either side. */
+static double midpoints(const Draw *draw) {
+    const int32_t type = draw->source->tensor->type;
+    const uint64_t more = random_bits(draw->bits, 0);
+    /* One bit more than bf16, f16 and f32 have, or as few as subnormals and integers keep. */
+    const int lengths[] = {9, 12, draw->is_float ? 12 : 25, 1 + (int)(more % 12)};
+    const int length = lengths[draw->bits >> 1 & 3];
+    const bool within_f16 = draw->bits >> 3 & 3;
+    const int least = !draw->is_float ? 0 : within_f16 ? -26 : ilogb(draw->format->min_normal) - 8;
+    const int most = draw->is_float && within_f16 ? 15 : ilogb(draw->format->highest);
+    const int exponent = (int)random_between(more, least, most);
+    const double odd = 2 * floor(ldexp(1 + random_fraction(draw->bits), length - 2)) + 1;
+    const double middle = ldexp(odd, exponent - length + 1);
+    const double nudges[] = {0, 0, assay_ulp(type, middle), -assay_ulp(type, nextafter(middle, 0))};
+    const double magnitude = middle + nudges[draw->bits >> 5 & 3];
+    return zero(draw) + with_sign(draw, MIN(magnitude, draw->format->highest));
+}
+
 #define EACH_KIND(KIND)                                                                            \
     KIND(uniform), KIND(exact), KIND(sparse), KIND(positive), KIND(negative), KIND(offset),        \
         KIND(constant), KIND(highest), KIND(lowest), KIND(extremes), KIND(ties), KIND(binades),    \
-        KIND(subnormal), KIND(special), KIND(all)
+        KIND(subnormal), KIND(special), KIND(all), KIND(midpoints)
 
 const char *const *data_kind_names(void) {
     static const char *const names[] = {EACH_KIND(G_STRINGIFY), NULL};

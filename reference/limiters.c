@@ -1,0 +1,95 @@
+/* The activations that limit their input. */
+#include "reference/limiters.h"
+
+#include <float.h>
+
+#include "assay/activation.h"
+#include "reference/codes.h"
+
+typedef assay_activation_params Params;
+
+static double lower_limit(const assay_operator *op, const Params *params) {
+    return ((const Limiter *)op->details)->has_min ? params->min : 0;
+}
+
+static double upper_limit(const assay_operator *op, const Params *params) {
+    const Limiter *limiter = op->details;
+    return limiter->has_max ? params->max : limiter->fixed_max;
+}
+
+static bool limiter_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    const assay_operator *op = assay_operator_named(problem->op);
+    const double lo = lower_limit(op, problem->params);
+    const double hi = upper_limit(op, problem->params);
+    if (lo > hi) {
+        return FAIL(error, "max is %g, below the lower limit %g", hi, lo);
+    }
+    return assay_same_shape(problem, out, error);
+}
+
+static void limiter_describe(const assay_problem *problem, assay_traits *traits) {
+    traits->needs |= assay_rescale_need(&problem->out, problem->in[0].quantization);
+}
+
+static assay_interval limit_float(const assay_oracle *oracle, double x, double unused) {
+    (void)unused;
+    const Params *params = oracle->problem.params;
+    return exactly(limit(x, lower_limit(oracle->op, params), upper_limit(oracle->op, params)),
+                   "ACT-2");
+}
+
+static void limit_codes(const assay_oracle *oracle, const double *x, int64_t count,
+                        assay_interval *intervals) {
+    const assay_tensor *input = &oracle->problem.in[0];
+    const assay_quantization *q = &input->quantization;
+    const Rescale rescale = assay_rescale_between(input, &oracle->problem.out, true);
+    const double limits[2] = {lower_limit(oracle->op, oracle->problem.params),
+                              upper_limit(oracle->op, oracle->problem.params)};
+    double declared[2];   /* the limits as codes less the zero point, by the declared scheme */
+    double exact[2];      /* in the same units, not rounded */
+    double nearest[2][2]; /* the codes that QUANT-1 allows for them */
+    for (int32_t end = 0; end < 2; end++) {
+        const double code =
+            assay_round_quantize(oracle->declarations.rounding, limits[end], q->scale, q->zero);
+        declared[end] = assay_round_to(input->type, code) - q->zero;
+        exact[end] = limit(limits[end] / q->scale, -DBL_MAX, DBL_MAX);
+        const double reach = 0.5 + FLOAT_EVALUATION * (fabs(declared[end]) + fabs((double)q->zero));
+        nearest[0][end] = assay_round_to(input->type, ceil(exact[end] - reach) + q->zero) - q->zero;
+        nearest[1][end] =
+            assay_round_to(input->type, floor(exact[end] + reach) + q->zero) - q->zero;
+    }
+    const double offsets = fabs((double)q->zero);
+    for (int64_t i = 0; i < count; i++) {
+        intervals[i] = assay_settle_scaled(oracle, limit(x[i], declared[0], declared[1]), offsets,
+                                           &rescale, "ACT-3");
+        const double *const others[] = {exact, nearest[0], nearest[1]};
+        const bool near_a_limit = x[i] <= nearest[1][0] || x[i] >= nearest[0][1];
+        for (size_t k = 0; !oracle->strict && near_a_limit && k < ASSAY_COUNT_OF(others); k++) {
+            const double limited = limit(x[i], others[k][0], others[k][1]);
+            const assay_interval real = exactly(limited * rescale.real, NULL);
+            admit(&intervals[i],
+                  k == 0 ? assay_settle_code(oracle, intervals[i].expected, real, 0)
+                         : assay_settle_scaled(oracle, limited, offsets, &rescale, NULL));
+        }
+    }
+}
+
+static void limiter_evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                             assay_interval *intervals) {
+    double x[LONGEST_RUN];
+    load_run(&oracle->problem.in[0], at, count, x);
+    if (oracle->quantized) {
+        limit_codes(oracle, x, count, intervals);
+        return;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        intervals[i] = assay_settle_float(oracle, assay_apply(oracle, limit_float, x[i], 0));
+    }
+}
+
+const assay_method assay_limiter_method = {
+    .shape = limiter_shape,
+    .describe = limiter_describe,
+    .evaluate = limiter_evaluate,
+    .in_place = true,
+};
