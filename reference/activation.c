@@ -156,7 +156,8 @@ static assay_interval reciprocal_root(const assay_oracle *oracle, double x) {
 
 static assay_interval exponential(const assay_oracle *oracle, double x) {
     const double tiny = 4 * oracle->accumulator->min_normal;
-    assay_interval interval = budgeted(oracle, exp(x), (Budget){8, 0, 2, 0}, "ACT-23");
+    const Budget budget = {8 + lesser(fabs(x), 104), 0, 2, 0};
+    assay_interval interval = budgeted(oracle, exp(x), budget, "ACT-23");
     if (!oracle->strict && interval.lo < tiny) {
         admit(&interval, around(tiny / 2, tiny / 2, NULL));
     }
@@ -205,7 +206,7 @@ static assay_quantization quantization(const assay_operator *op, const assay_pro
 
 static void describe(const assay_problem *problem, assay_traits *traits) {
     const Function *function = traits->op->details;
-    if (function->span) {
+    if (function->span && assay_type_is_quantized(problem->out.type)) {
         traits->needs |= assay_rescale_need(&problem->out, quantization(traits->op, problem));
     }
     if (function->needs) {

@@ -136,7 +136,7 @@ static const Truth truths[] = {
     {"square", identity, true, 0.5, 0.5},
     {"sqrt", square_root, false, 3, 0},
     {"rsqrt", reciprocal_root, false, 8, 2},
-    {"exp", exponential, false, 8, 2},
+    {"exp", exponential, false, 97, 2},
     {"log", logarithm, false, 64, 2},
 };
 
@@ -282,7 +282,7 @@ TEST(the_usual_outputs_are_those_of_the_libraries) {
 TEST(core_sees_the_tail_of_exp) {
     assay_problem problem = unary_problem("exp", NULL, ASSAY_F32, (double[]){-85.5, -86.5}, 2);
     const assay_interval *core = unary_intervals(&problem, CORE);
-    assert_false(assay_interval_accepts(&core[0], core[0].expected * (1 - 2e-6)));
+    assert_false(assay_interval_accepts(&core[0], core[0].expected * (1 - 1.2e-5)));
     assert_true(assay_interval_accepts(&core[1], 0));
     assert_false(assay_interval_accepts(&core[1], -0x1p-149));
 }

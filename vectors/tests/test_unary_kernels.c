@@ -107,6 +107,8 @@ static float leaky_steps(const Element *e) {
     MODEL(rsqrt, plain, FLOATS, PASSES_BOTH, 1 / sqrtf(X))                                         \
     MODEL(rsqrt, estimate, "f32", FAILS, keep_bits(1 / sqrtf(X), 19))                              \
     MODEL(exp, plain, FLOATS, PASSES_BOTH, expf(X))                                                \
+    MODEL(exp, by_exp2, "f32", PASSES_CORE, exp2f(X * 1.44269504F))                                \
+    MODEL(exp, short, "f32", FAILS, keep_bits(expf(X), 19))                                        \
     MODEL(exp, flushing, "f32 bf16", PASSES_CORE, X < -86 ? 0 : expf(X))                           \
     MODEL(exp, short_tail, "f32 bf16", FAILS, X < -80 ? 0 : expf(X))                               \
     MODEL(exp, limited, "f32 bf16", FAILS, expf(clamp(X, -200, 88)))                               \
