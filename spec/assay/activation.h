@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+#include "activation_functions.h"
+
 /** @defgroup activation Activations
  * @ingroup spec
  * The input is `x`, of any shape. `out` has the same shape and may be the same memory.
@@ -29,13 +31,37 @@
  * @clause{ACT-5,Quantized functions} A quantized function is its float function of the real input,
  * within the level's budget and the rounding of that input to binary32. `core` then applies QUANT-1
  * and `strict` the **quantize** form.
+ *
+ * @clause{ACT-8,What a budget counts} eps and ULP are those of the accumulator, and `core` never
+ * allows less than `strict`. An f16 or bf16 output is any value within the budget, rounded to
+ * nearest (NUM-1), so a kernel that computes in one of those types declares it as its accumulator.
+ * An *underflow* is the smallest normal number at `core`, and half the smallest subnormal at
+ * `strict`.
+ *
+ * @clause{ACT-9,Outside the domain} At `strict`, sqrt, rsqrt and log of a negative number are NaN,
+ * log of either zero is -∞, and rsqrt of a zero is the infinity of its sign. At `core` these
+ * results may be anything, and so may rsqrt and log of a subnormal, which can act as zero (NUM-5).
+ *
+ * At `strict`, an infinite input gives the function's limit wherever it has one, within the budget.
+ * The exceptions are products of infinity and zero, which are NaN (NUM-4): swish, hard_swish and gelu
+ * of -∞, and any operator whose factor on an infinite x is 0.
+ *
+ * Unless its page says otherwise, a `strict` budget counts 1 ULP for each elementary function and
+ * half for each arithmetic operation, and doubles the total because a ULP halves at the foot of a
+ * binade. Figures for oneDNN were measured on version 2.6.3.
+ *
+ * | types | operators |
+ * |---|---|
+ * | f32, f16, bf16 | all |
+ * | qu8, qs8, qs16 | relu, relu6, brelu, lu_brelu, logistic, tanh |
+ * | qu8, qs8 | leaky_relu, hard_sigmoid, hard_swish |
  * @{
  */
 
 /** The parameters of the activations. */
 typedef struct assay_activation_params {
     float alpha; /**< The factor outside the function. */
-    float beta;  /**< The factor inside the function. */
+    float beta;  /**< The factor inside tanh, or the offset of linear. */
     float min;   /**< The lower limit. */
     float max;   /**< The upper limit, which is not below the lower one. */
 } assay_activation_params;
@@ -62,6 +88,27 @@ typedef struct assay_activation_params {
  * @par Libraries
  * Compute Library's reference takes NaN to 0, and nnacl's scalar code keeps it. When Compute
  * Library's NEON kernel changes the scale it truncates, so it gives 1 for the last element above.
+ */
+
+/** @defgroup op_relu6 relu6
+ * @ingroup activation
+ * @f[ y = \min(6, \max(0, x)) @f]
+ * This is brelu with `max=6`, and its clauses apply.
+ *
+ * @par Accuracy
+ * Exact (ACT-2, ACT-3).
+ *
+ * @par Examples
+ * @code{.case}
+ * relu6 f16 x=3 x.values=-1,2.5,7
+ * out: 0 2.5 6
+ *
+ * relu6 qs8 x=3 x.values=-128,-3,127 x.scale=0.25 x.zero=-10
+ * out: -10 -3 14
+ * @endcode
+ *
+ * @par Libraries
+ * nnacl's scalar code keeps NaN. Compute Library has it as a bounded relu, and QNNPACK as clamp.
  */
 
 /** @defgroup op_brelu brelu
@@ -166,6 +213,40 @@ typedef struct assay_activation_params {
  *
  * @par Libraries
  * In Compute Library both factors default to 0, which makes the function 0 everywhere.
+ */
+
+/** @defgroup op_leaky_relu leaky_relu
+ * @ingroup activation
+ * @f[ y = \begin{cases} x & x > 0 \\ \alpha x & x \le 0 \end{cases} @f]
+ * `alpha` is 0.01 by default. It may be negative or above 1.
+ *
+ * @clause{ACT-10,Float leaky_relu} A positive input is passed on exactly. Any other takes one
+ * multiplication (NUM-1) by the binary32 α, which only a narrower accumulator may round first.
+ *
+ * @clause{ACT-11,Quantized leaky_relu} In place of ACT-5, the **scale** form takes the code less
+ * its zero point to the output. For a positive input @f$\sigma=\mathrm{fl}(s_x/s_{out})@f$. For any
+ * other, σ is that times |α| in binary32, and the integer is multiplied by the sign of α. `core`
+ * adds the term of QUANT-3. The default output is quantized like the input. A ratio of scales
+ * outside 2⁻⁸ to 2⁷ needs the capability `wide_scale`, and a slope outside 0 < α ≤ 1 needs
+ * `coefficients`.
+ *
+ * @par Accuracy
+ * The form max(x, αx) is right only for α ≤ 1. Slopes such as 0.1 put many codes on or near a tie,
+ * where `strict` shows a vector body and a scalar tail that round differently.
+ *
+ * @par Examples
+ * @code{.case}
+ * leaky_relu f32 x=3 x.values=-4,0,3 alpha=0.25
+ * out: -1 0 3
+ *
+ * leaky_relu qu8 x=3 x.values=90,100,107 x.scale=1 x.zero=100 alpha=0.25
+ * strict: rounding=fp32
+ * out: 98 100 107
+ * @endcode
+ *
+ * @par Libraries
+ * QNNPACK takes slopes in 0 < α ≤ 1, and applies the slope after the ratio of the scales, which can
+ * move a near tie. Compute Library's slope defaults to 0.
  */
 
 #endif
