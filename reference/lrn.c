@@ -57,9 +57,9 @@ static assay_interval lrn(const assay_oracle *oracle, double x, const Window *wi
     if (!(base > base_error)) {
         return anything(y, "NORM-2");
     }
-    const double spread = exp(steps.power + steps.division +
-                              params->beta * (steps.logarithm + steps.rounding) *
-                                  greater(1, fabs(log(base))));
+    const double spread =
+        exp(steps.power + steps.division +
+            params->beta * (steps.logarithm + steps.rounding) * greater(1, fabs(log(base))));
     const double least = pow(base - base_error, params->beta) / spread;
     const double most = pow(base + base_error, params->beta) * spread;
     if (overflows(oracle, greater(window->squares * (1 + growth), base + base_error)) ||
@@ -67,8 +67,8 @@ static assay_interval lrn(const assay_oracle *oracle, double x, const Window *wi
         return anything(y, "NUM-6");
     }
     /* The reciprocal of a large power is subnormal. */
-    const double lost = flush_error(oracle, x) / least +
-                        tiny * (1 + (most * min_normal > 1 ? 4 * fabs(x) : 0));
+    const double lost =
+        flush_error(oracle, x) / least + tiny * (1 + (most * min_normal > 1 ? 4 * fabs(x) : 0));
     return (assay_interval){y, lesser(x / least, x / most) - lost,
                             greater(x / least, x / most) + lost, "NORM-4", ASSAY_RULE_WITHIN};
 }

@@ -27,7 +27,9 @@ static const assay_field fields[] = {
 };
 
 #define GAMMA                                                                                      \
-    { "gamma", "c", ASSAY_ROLE_CONSTANT | ASSAY_ROLE_OPTIONAL, .range = {-2, 2} }
+    {                                                                                              \
+        "gamma", "c", ASSAY_ROLE_CONSTANT | ASSAY_ROLE_OPTIONAL, .range = { -2, 2 }                \
+    }
 #define BIAS                                                                                       \
     { .name = "bias", "c", ASSAY_ROLE_CONSTANT | ASSAY_ROLE_OPTIONAL | ASSAY_ROLE_BIAS }
 

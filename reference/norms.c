@@ -172,7 +172,8 @@ static assay_interval normalize(const assay_oracle *oracle, const Statistics *s,
     const double drift = s->mean_error + flush_error(oracle, x);
     const double r = finite_magnitude(s->r) + s->r_error;
     const double g = finite_magnitude(gamma) + flush_error(oracle, gamma);
-    const double operands = finite_magnitude(x) + finite_magnitude(s->mean) + finite_magnitude(drift);
+    const double operands =
+        finite_magnitude(x) + finite_magnitude(s->mean) + finite_magnitude(drift);
     const double ceiling = greater(operands * greater(r, 1) * greater(g, 1), r * g);
     if (overflows(oracle, (ceiling + finite_magnitude(bias)) * (1 + growth))) {
         return anything(y, "NUM-6");
@@ -184,7 +185,8 @@ static assay_interval normalize(const assay_oracle *oracle, const Statistics *s,
     }
     const double statistics = g * (fabs(centered) * s->r_error + drift * r);
     const double arithmetic = growth * (operands * r * g + fabs(bias));
-    const double flushed = flush_error(oracle, gamma) * fabs(centered) * r + flush_error(oracle, bias);
+    const double flushed =
+        flush_error(oracle, gamma) * fabs(centered) * r + flush_error(oracle, bias);
     const bool factor_underflows = s->r * fabs(gamma) < 2 * oracle->accumulator->min_normal;
     const double underflow =
         underflow_error(oracle) * (2 * (1 + r) * (1 + g) + (factor_underflows ? 4 * operands : 0));

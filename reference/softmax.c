@@ -8,7 +8,6 @@
 /* Sums are of exponentials, each over that of the row's largest element. */
 typedef struct {
     double top;      /* the largest x */
-    double largest;  /* the largest finite magnitude */
     double ties;     /* how many elements equal `top` */
     double rest;     /* the sum for the others, kept apart so that a tiny one is not lost */
     double lower;    /* the sum for all, with every exponent at the bottom of its range */
@@ -60,9 +59,10 @@ static assay_interval exponent(const assay_oracle *oracle, const Row *row, doubl
                                 oracle->accumulator->unit <= assay_format_of(input->type)->unit;
     const double scaled = beta * (fabs(x) + fabs((double)assay_tensor_zero(input, 0)));
     const double d = beta * (x - row->top);
-    const double error = steps_of(oracle).rounding * (4 * fabs(d) + (scales_exactly ? 0 : 2 * scaled));
+    const double error =
+        steps_of(oracle).rounding * (4 * fabs(d) + (scales_exactly ? 0 : 2 * scaled));
     assay_interval range = around(d, error + beta * flush_error(oracle, x), NULL);
-    range.lo = overflows(oracle, row->top - x) ? -INFINITY : range.lo;
+    range.lo = overflows(oracle, greater(row->top - x, -beta * x)) ? -INFINITY : range.lo;
     return range;
 }
 
@@ -70,7 +70,6 @@ static void find_top(const assay_oracle *oracle, void *group, double x) {
     (void)oracle;
     Row *row = group;
     row->top = isnan(x) ? x : greater(row->top, x);
-    row->largest = greater(row->largest, finite_magnitude(x));
     row->special |= !isfinite(x);
 }
 
@@ -93,7 +92,7 @@ static void finish_row(const assay_oracle *oracle, Row *row, double n) {
     row->log_sum = log1p(row->ties - 1 + row->rest);
     row->log_lo += log(row->lower) - error;
     row->log_hi += log(row->upper) + error;
-    row->overflows = overflows(oracle, factor(oracle) * row->largest) ||
+    row->overflows = overflows(oracle, factor(oracle) * finite_magnitude(row->top)) ||
                      overflows(oracle, lesser(n, sum * exp(error)));
 }
 

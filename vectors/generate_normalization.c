@@ -114,7 +114,7 @@ static void softmax_codes(Generator *g, const Kind *kind) {
 
 static void softmax_cases(Generator *g, const Kind *kind) {
     static const Values values[] = {
-        {"x.range=-25,25", NULL},   {"x.range=-120,120", NULL},    {"x.range=80,100", NULL},
+        {"x.range=-25,25", NULL},   {"x.range=-120,120", NULL},     {"x.range=80,100", NULL},
         {"x.range=-110,-90", NULL}, {"x.range=-30000,30000", NULL}, {"data=offset", NULL},
     };
     softmax_axes(g, kind);

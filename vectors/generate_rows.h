@@ -13,7 +13,9 @@ typedef struct {
 /* The float inputs that the shared accuracy rules are about. */
 #define EDGE_VALUES                                                                                \
     {"x.data=extremes", "NUM-6"}, {"x.data=special", "NUM-4"}, {"x.data=subnormal", "NUM-5"},      \
-        {"x.data=binades", NULL}, {"x.data=constant", NULL}
+        {"x.data=binades", NULL}, {                                                                \
+        "x.data=constant", NULL                                                                    \
+    }
 
 /* The longest row that the cases on vector tails need. */
 static inline int32_t longest_row(const Generator *g) {

@@ -95,8 +95,9 @@ typedef struct assay_normalization_params {
  * be. A row that holds NaN or +∞, or only -∞, gives NaN throughout.
  *
  * @clause{NORM-6,The exponent} Each d may be off by 4u|d| + 2u|βx|. `strict` drops the second term
- * if β is a power of two and x is a float that the accumulator holds. Where x - max x overflows, d
- * may be -∞. The intermediates are βx and S. An exponential that overflows excuses nothing.
+ * if β is a power of two and x is a float that the accumulator holds. Where βx or x - max x
+ * overflows, d may be -∞. The intermediates are β max x and S. An overflow inside an exponential
+ * excuses nothing, and that includes its product with log₂e.
  *
  * @clause{NORM-7,The budget of softmax} Beyond what NORM-6 causes, the relative error is within
  * @f$nu + 2e_e + e_d@f$. Each exponential may also be off by 8 times NUM-2's term for underflow.
@@ -130,7 +131,7 @@ typedef struct assay_normalization_params {
  *
  * @par Libraries
  * QNNPACK's softargmax takes its exponentials from a table with a step of about n / 2³². That is
- * within NORM-8 up to 4,096 elements, and can be 20 codes off at 30,000. Its sum can also wrap: a
+ * within NORM-8 up to 4,096 elements, and can be 22 codes off at 30,000. Its sum can also wrap: a
  * row of 513 equal codes gives 255 throughout. oneDNN has a mode that asks for zeros from a row of
  * -∞.
  */
