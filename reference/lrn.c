@@ -73,15 +73,12 @@ static assay_interval lrn(const assay_oracle *oracle, double x, const Window *wi
                             greater(x / least, x / most) + lost, "NORM-4", ASSAY_RULE_WITHIN};
 }
 
-/* Adds the cells of one pixel that lie `shift` channels from each output. */
+/* Adds the cells of one pixel that lie `shift` channels from each output. There is at least one. */
 static void add_cells(const assay_oracle *oracle, const int64_t *pixel, int64_t shift,
                       int64_t count, Window *windows) {
     const assay_tensor *x = &oracle->problem.in[0];
     const int64_t skipped = -lesser_count(0, pixel[3] + shift);
     const int64_t end = lesser_count(count, x->shape[3] - pixel[3] - shift);
-    if (skipped >= end) {
-        return;
-    }
     double cells[LONGEST_RUN];
     load_run(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], pixel[3] + shift + skipped},
              end - skipped, cells);

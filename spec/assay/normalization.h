@@ -66,7 +66,7 @@ typedef struct assay_normalization_params {
  * @par Accuracy
  * The first term is the error of B, for any order of summation. The rest admits a call of `pow`, a
  * chain of square roots, and exp(-β ln B). A running sum that subtracts the squares that leave the
- * window fails after a large element, because its error comes from outside the window.
+ * window can fail after a large element, because its error comes from outside the window.
  *
  * @par Examples
  * @code{.case}

@@ -93,6 +93,7 @@ TEST(honest_kernels_pass_and_faulty_ones_fail) {
         assert_passes("lrn", "f32 f16 bf16", "core", kernel, style);
         assert_passes("lrn", "f32 f16 bf16", "strict", kernel, style);
     }
+    assert_passes("lrn", "f32 f16", "core accumulator=f16", kernel, POWER);
     assert_caught("lrn", "f32", kernel, WHOLE_KAPPA, COARSE_POWER);
     assert_caught("lrn", "bf16", kernel, WHOLE_KAPPA, DROPS_LAST);
 }

@@ -121,6 +121,7 @@ TEST(honest_kernels_pass) {
         for (int32_t style = TWO_PASS; style <= FOLDED; style++) {
             assert_passes(ops[i], FLOATS, "core", kernel, style);
         }
+        assert_passes(ops[i], FLOATS, "core accumulator=f16", kernel, TWO_PASS);
         assert_passes(ops[i], FLOATS, "strict", kernel, TWO_PASS);
     }
 }

@@ -117,6 +117,8 @@ TEST(honest_float_kernels_pass) {
         assert_passes("softmax", FLOATS, "core", float_kernel, style);
         assert_passes("log_softmax", FLOATS, "core", float_kernel, style);
     }
+    assert_passes("softmax", FLOATS, "core accumulator=f16", float_kernel, PLAIN);
+    assert_passes("log_softmax", FLOATS, "core accumulator=bf16", float_kernel, PLAIN);
     assert_passes("softmax", FLOATS, "strict", float_kernel, PLAIN);
     assert_passes("log_softmax", FLOATS, "strict", float_kernel, PLAIN);
 }
@@ -190,7 +192,7 @@ TEST(quantized_kernels_pass_unless_they_are_coarse) {
     assert_caught("softmax", "qu8", code_kernel, TRUNCATING, BYTE_TABLE);
 }
 
-/* The floor of each row is just under half a step of the table, which takes it for 0. */
+/* Each row is a few peaks over a floor whose exponentials the table rounds to 0. */
 TEST(a_table_passes_at_3000_elements_and_fails_at_30000) {
     const char *medium = "softmax qu8 x=100x3000 x.scale=0.0584 data=sparse";
     assert_int_equal(count_wrong(medium, "core", code_kernel, SHARED_WORD, true), 0);
