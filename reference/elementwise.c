@@ -1,115 +1,90 @@
-#include "assay/elementwise.h"
+/* The elementwise family: its shape rules, its loop and its table. */
+#include "reference/elementwise.h"
 
-#include <float.h>
-
-#include "reference/codes.h"
 #include "reference/families.h"
 
 typedef assay_elementwise_params Params;
 
-typedef struct {
-    RealFunction of_floats;
-    /* The output for two codes less their zero points. */
-    assay_interval (*of_codes)(const assay_oracle *oracle, double a, double b);
-    /* The real result, whose extremes lie at those of the inputs. */
-    double (*value)(double x, double y);
-    uint32_t (*scale_needs)(float x_scale, float y_scale, float out_scale);
-} Binary;
+#define BLOCK 4
 
-static double sum(double x, double y) {
-    return x + y;
+/* Limits an integer to a range whose ends are whole numbers or infinite. */
+static int64_t limit_integer(int64_t value, double lo, double hi) {
+    const double largest = 0x1.fffffffffffffp62; /* the last double that an int64_t holds */
+    const int64_t least = (int64_t)limit(lo, -largest, largest);
+    const int64_t most = (int64_t)limit(hi, -largest, largest);
+    return value < least ? least : value > most ? most : value;
 }
 
-static assay_interval add_floats(const assay_oracle *oracle, double x, double y) {
-    return one_operation(oracle, sum(x, y), "NUM-1");
+static int64_t wrapped(int64_t value, const assay_format *format) {
+    const int64_t lowest = (int64_t)format->lowest;
+    const uint64_t mask = (uint64_t)((int64_t)format->highest - lowest);
+    return lowest + (int64_t)(((uint64_t)value - (uint64_t)lowest) & mask);
 }
 
-static assay_interval add_codes(const assay_oracle *oracle, double a, double b) {
-    const assay_quantization *x = &oracle->problem.in[0].quantization;
-    const assay_quantization *y = &oracle->problem.in[1].quantization;
-    const assay_quantization *out = &oracle->problem.out.quantization;
-    const double ratio_a = (double)x->scale / out->scale;
-    const double ratio_b = (double)y->scale / out->scale;
-    const double code =
-        assay_round_add(oracle->declarations.rounding, (int32_t)a, (float)lesser(ratio_a, FLT_MAX),
-                        (int32_t)b, (float)lesser(ratio_b, FLT_MAX), out->zero);
-    const double fixed_point = 0x1p-21 * greater(ratio_a, ratio_b) * (fabs(a) + fabs(b) + 8);
-    const double magnitude =
-        ratio_a * (fabs(a) + fabs((double)x->zero)) + ratio_b * (fabs(b) + fabs((double)y->zero));
-    return assay_settle_code(oracle, code, around(a * ratio_a + b * ratio_b, fixed_point, "ELT-3"),
-                             magnitude);
+assay_interval assay_binary_settle_integer(const assay_oracle *oracle, int64_t exact,
+                                           const char *clause) {
+    const assay_format *format = oracle->output;
+    const int64_t clamped = limit_integer(exact, rint(oracle->clamp[0]), rint(oracle->clamp[1]));
+    const bool wraps = elementwise_params(&oracle->problem)->overflow == ASSAY_ELEMENTWISE_WRAP;
+    const int64_t result =
+        wraps ? wrapped(clamped, format) : limit_integer(clamped, format->lowest, format->highest);
+    return exactly((double)result, result != clamped  ? "ELT-5"
+                                   : clamped != exact ? "ELT-6"
+                                                      : clause);
 }
 
-static uint32_t add_needs(float x_scale, float y_scale, float out_scale) {
-    return wide_scale_need(x_scale / out_scale, 0x1p-8, 0x1p7) |
-           wide_scale_need(y_scale / out_scale, 0x1p-8, 0x1p7);
-}
-
-static double product(double x, double y) {
-    return x * y;
-}
-
-static assay_interval mul_floats(const assay_oracle *oracle, double x, double y) {
-    return one_operation(oracle, product(x, y), "NUM-1");
-}
-
-static assay_interval mul_codes(const assay_oracle *oracle, double a, double b) {
-    const float x_scale = oracle->problem.in[0].quantization.scale;
-    const float y_scale = oracle->problem.in[1].quantization.scale;
-    const float out_scale = oracle->problem.out.quantization.scale;
-    const Rescale rescale =
-        assay_rescale((double)x_scale * y_scale / out_scale, x_scale * y_scale / out_scale, true);
-    return assay_settle_scaled(oracle, a * b, 0, &rescale, "ELT-4");
-}
-
-static uint32_t mul_needs(float x_scale, float y_scale, float out_scale) {
-    return wide_scale_need(x_scale * y_scale / out_scale, 0x1p-16, 1);
+static double largest_code(const assay_tensor *tensor) {
+    double range[2];
+    assay_code_range(tensor, range);
+    return greater(-range[0], range[1]);
 }
 
 static bool shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    const Binary *binary = assay_operator_named(problem->op)->details;
+    if (binary->multiplies_codes && assay_type_is_quantized(problem->out.type) &&
+        largest_code(&problem->in[0]) * largest_code(&problem->in[1]) > INT32_MAX) {
+        return FAIL(error,
+                    "with the zero points %" PRId32 " and %" PRId32
+                    ", a product of codes can overflow 32 bits",
+                    problem->in[0].quantization.zero, problem->in[1].quantization.zero);
+    }
     return assay_broadcast_shape(&problem->in[0], &problem->in[1], 0, out, error);
 }
 
 static assay_quantization quantization(const assay_operator *op, const assay_problem *problem) {
-    double a[2];
-    double b[2];
-    assay_code_range(&problem->in[0], a);
-    assay_code_range(&problem->in[1], b);
-    assay_interval span = exactly(0, NULL);
-    for (int32_t corner = 0; corner < 4; corner++) {
-        const double x = a[corner / 2] * problem->in[0].quantization.scale;
-        const double y = b[corner % 2] * problem->in[1].quantization.scale;
-        admit(&span, exactly(((const Binary *)op->details)->value(x, y), NULL));
-    }
-    return assay_spanning(problem->out.type, span.lo, span.hi);
+    return ((const Binary *)op->details)->quantization(problem);
 }
 
 static void describe(const assay_problem *problem, assay_traits *traits) {
     const Binary *binary = traits->op->details;
-    if (assay_type_is_quantized(problem->out.type)) {
-        traits->needs |=
-            binary->scale_needs(problem->in[0].quantization.scale,
-                                problem->in[1].quantization.scale, problem->out.quantization.scale);
-    }
+    traits->needs |= binary->needs ? binary->needs(problem) : 0;
 }
 
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
+static void evaluate_with(const assay_oracle *oracle, const assay_tensor *second, const int64_t *at,
+                          int64_t count, assay_interval *intervals) {
     const Binary *binary = oracle->op->details;
+    const assay_tensor *sides[2] = {&oracle->problem.in[0], second};
     double values[2][LONGEST_RUN];
     for (int32_t side = 0; side < 2; side++) {
-        const assay_tensor view =
-            assay_broadcast_view(&oracle->problem.in[side], &oracle->problem.out, 0);
+        const assay_tensor view = assay_broadcast_view(sides[side], &oracle->problem.out, 0);
         load_run(&view, at, count, values[side]);
     }
     for (int64_t i = 0; i < count; i++) {
         const double x = values[0][i];
         const double y = values[1][i];
-        intervals[i] =
-            oracle->quantized
-                ? binary->of_codes(oracle, x, y)
-                : assay_settle_float(oracle, assay_apply(oracle, binary->of_floats, x, y));
+        if (oracle->quantized) {
+            intervals[i] = binary->of_codes(oracle, x, y);
+        } else if (assay_type_is_float(oracle->problem.out.type)) {
+            intervals[i] = assay_settle_float(oracle, assay_apply(oracle, binary->of_floats, x, y));
+        } else {
+            intervals[i] = binary->of_integers(oracle, (int64_t)x, (int64_t)y);
+        }
     }
+}
+
+static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                     assay_interval *intervals) {
+    evaluate_with(oracle, &oracle->problem.in[1], at, count, intervals);
 }
 
 static const assay_method method = {
@@ -120,17 +95,94 @@ static const assay_method method = {
     .in_place = true,
 };
 
-static const assay_field fields[] = {CLAMP_FIELD(Params), {0}};
-static const assay_role inputs[] = {{.name = "x"}, {.name = "y"}, {0}};
-static const Params defaults = {NO_CLAMP};
+static bool bias_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    const assay_tensor *x = &problem->in[0];
+    const assay_tensor *bias = &problem->in[1];
+    const int32_t block = elementwise_params(problem)->block;
+    if (block != 0 && block != BLOCK) {
+        return FAIL(error, "block is 4, or 0 for no blocks, not %" PRId32, block);
+    }
+    if (block && (x->rank != 3 || x->shape[2] != BLOCK)) {
+        return FAIL(error, "with block=4, x is blocks x pixels x 4, but its shape is %s",
+                    assay_shape_text(x).text);
+    }
+    const int64_t channels = block ? x->shape[0] * BLOCK : x->shape[x->rank - 1];
+    if (bias->rank != 1 || bias->shape[0] != channels) {
+        return FAIL(error, "x has %" PRId64 " channels, so bias has the shape %" PRId64 ", not %s",
+                    channels, channels, assay_shape_text(bias).text);
+    }
+    return assay_same_shape(problem, out, error);
+}
 
-#define FAMILY &assay_elementwise_family, inputs
+static void evaluate_bias(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                          assay_interval *intervals) {
+    assay_tensor bias = oracle->problem.in[1];
+    if (elementwise_params(&oracle->problem)->block) {
+        bias.data = assay_tensor_at(&bias, &(const int64_t){at[0] * BLOCK});
+        bias.shape[0] = BLOCK;
+    }
+    evaluate_with(oracle, &bias, at, count, intervals);
+}
+
+static const assay_method bias_method = {
+    .shape = bias_shape,
+    .evaluate = evaluate_bias,
+    .in_place = true,
+};
+
+#define CHOICE(name, text, ...)                                                                    \
+    {                                                                                              \
+        .key = #name, .help = (text), .kind = ASSAY_FIELD_CHOICE,                                  \
+        .offset = offsetof(Params, name), .count = 1,                                              \
+        .highest = sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *) - 1,               \
+        .choices = (const char *const[]){__VA_ARGS__, NULL},                                       \
+    }
+
+static const assay_field fields[] = {
+    CLAMP_FIELD(Params),
+    CHOICE(overflow, "what becomes of an integer result that does not fit", "saturate", "wrap"),
+    FIELD(Params, scale, ASSAY_FIELD_REAL, 0, 1, "the factor, usually 1/255 or a power of two"),
+    CHOICE(round, "how the scaled product is rounded", "auto", "trunc", "half_up", "half_even"),
+    FIELD(Params, block, ASSAY_FIELD_INTEGER, 0, BLOCK, "4 if x is blocks x pixels x 4"),
+    CHOICE(norm, "the length of the vector, or the sum of magnitudes", "l2", "l1"),
+    CHOICE(range, "a full turn in 256 steps, or a half turn in degrees", "signed", "unsigned"),
+    {0},
+};
+
+static const assay_role pair[] = {{.name = "x"}, {.name = "y"}, {0}};
+static const assay_role base_and_exponent[] = {
+    {.name = "x", .range = {0, 4}}, {.name = "y", .range = {-4, 4}}, {0}};
+static const assay_role biased[] = {{.name = "x"}, {.name = "bias"}, {0}};
+static const Params defaults = {NO_CLAMP, .scale = 1};
+
+#define FLOATS "f32 f16 bf16"
+#define REALS FLOATS " qu8 qs8 qs16"
+#define MIXES " u8,u8->s16 u8,s16->s16 s16,u8->s16"
+#define NUMBERS REALS " u8 s16 s32"
+
+#define ROW(name, formula, inputs, signatures, keys)                                               \
+    {                                                                                              \
+#name, formula, &assay_elementwise_family, inputs, signatures, keys, &defaults, &method,   \
+            &assay_binary_##name                                                                   \
+    }
 
 static const assay_operator operators[] = {
-    {"add", "x + y", FAMILY, "f32 qu8", "clamp", &defaults, &method,
-     &(const Binary){add_floats, add_codes, sum, add_needs}},
-    {"mul", "x * y", FAMILY, "f32 qu8", "clamp", &defaults, &method,
-     &(const Binary){mul_floats, mul_codes, product, mul_needs}},
+    ROW(add, "x + y", pair, NUMBERS MIXES, "overflow clamp"),
+    ROW(sub, "x - y", pair, NUMBERS MIXES, "overflow clamp"),
+    ROW(mul, "x * y", pair, NUMBERS MIXES, "overflow clamp"),
+    ROW(div, "x / y", pair, FLOATS, "overflow clamp"),
+    ROW(min, "min(x, y)", pair, NUMBERS " s8", "overflow clamp"),
+    ROW(max, "max(x, y)", pair, NUMBERS " s8", "overflow clamp"),
+    ROW(squared_diff, "(x - y)^2", pair, NUMBERS, "overflow clamp"),
+    ROW(power, "x^y", base_and_exponent, FLOATS, "overflow clamp"),
+    ROW(prelu, "x > 0 ? x : x * y", pair, NUMBERS, "overflow clamp"),
+    ROW(pixelwise_mul, "x * y * scale", pair, REALS " u8 s16" MIXES, "scale round overflow clamp"),
+    {"bias_add", "x + bias[channel]", &assay_elementwise_family, biased, FLOATS, "block clamp",
+     &defaults, &bias_method, &assay_binary_add},
+    ROW(magnitude, "sqrt(x^2 + y^2), or |x| + |y|", pair, "s16 s32", "norm"),
+    ROW(phase, "atan2(y, x)", pair, "s16,s16->u8 s32,s32->u8", "range"),
+    ROW(add_overflows, "whether x + y overflows", pair, "s32,s32->u8", ""),
+    ROW(mul_overflows, "whether x * y overflows", pair, "s32,s32->u8", ""),
     {0},
 };
 

@@ -1,33 +1,109 @@
-#include "vectors/generator.h"
+/* The elementwise cases about lengths, broadcasting and memory. */
+#include "vectors/generate_elementwise.h"
 
-static bool is_add(const Generator *g) {
-    return strcmp(g->op->name, "add") == 0;
+#include <math.h>
+
+void emit_elementwise(Generator *g, const char *more) {
+    const Plan *plan = elementwise_plan(g);
+    const char *own = g->is_float    ? plan->float_clauses
+                      : g->quantized ? plan->code_clauses
+                                     : plan->integer_clauses;
+    g_autofree char *clauses =
+        g_strconcat(own, g->quantized ? " QUANT-1 QUANT-2 " : " ", more, NULL);
+    emit(g, clauses);
 }
 
-static const char *value_clauses(const Generator *g) {
-    if (g->is_float) {
-        return "ELT-1 NUM-1";
-    }
-    return is_add(g) ? "ELT-1 ELT-3 QUANT-1 QUANT-2" : "ELT-1 ELT-4 QUANT-1 QUANT-2 QUANT-3";
+double put_pixelwise_scale(Generator *g, int32_t turn) {
+    const int32_t divisor = turn < 16 ? 1 << turn : 255;
+    put(g, "scale=1/%d", divisor);
+    return 1.0 / divisor;
 }
 
-static void maybe_clamp(Generator *g) {
-    if (one_in(g, 3)) {
-        put_clamp(g, 1);
+void put_elementwise_choices(Generator *g, int32_t turn) {
+    if (has_integers(g) && takes(g, "overflow") && elementwise_plan(g)->growth != SELECTION) {
+        put(g, "overflow=%s", turn % 2 ? "wrap" : "saturate");
     }
+    if (has_integers(g) && takes(g, "round")) {
+        put(g, "round=%s", assay_operator_field(g->op, "round")->choices[1 + turn % 3]);
+    }
+    static const char *const keys[] = {"norm", "range"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (takes(g, keys[i])) {
+            put(g, "%s=%s", keys[i], assay_operator_field(g->op, keys[i])->choices[turn % 2]);
+        }
+    }
+}
+
+void put_both_ranges(Generator *g, double reach) {
+    for (int32_t side = 0; side < 2; side++) {
+        const assay_format *format = assay_format_of(g->types[side]);
+        put(g, "%s.range=%.0f,%.0f", g->op->inputs[side].name, MAX(-floor(reach), format->lowest),
+            MIN(floor(reach), format->highest));
+    }
+}
+
+double fitting_root(const Generator *g, double factor) {
+    const int32_t type = g->types[takes(g, "overflow") ? OUT_SLOT : 0];
+    return sqrt(assay_format_of(type)->highest / factor);
+}
+
+static void put_like_scales(Generator *g) {
+    const double scale = ldexp(draw_scale(g, 0, 2), -8 * assay_type_size(g->types[0]));
+    const int32_t zero = draw_zero(g, 0);
+    put_quantization(g, 0, scale, zero);
+    put_quantization(g, 1, scale, zero);
+}
+
+/* Draws the parameters of a case that is about shapes. Returns the magnitude of its results. */
+static double put_drawn(Generator *g) {
+    const Growth growth = elementwise_plan(g)->growth;
+    double factor = 1;
+    if (takes(g, "scale")) {
+        /* Large shifts would leave nothing of a product of bytes. */
+        const int32_t turn = draw(g, 0, 10);
+        factor = put_pixelwise_scale(g, turn <= 8 ? turn : 16);
+    }
+    put_elementwise_choices(g, draw(g, 0, 5));
+    if (g->quantized && growth == SELECTION && !one_in(g, 3)) {
+        put_like_scales(g);
+    }
+    if (has_integers(g) && growth >= PRODUCT && !one_in(g, 4)) {
+        put_both_ranges(g, 2 * fitting_root(g, factor));
+    }
+    return has_integers(g) ? assay_format_of(g->types[OUT_SLOT])->highest : factor;
+}
+
+static void emit_drawn(Generator *g, const char *clauses) {
+    const double magnitude = put_drawn(g);
+    const bool clamps = takes(g, "clamp") && one_in(g, has_integers(g) ? 8 : 3);
+    if (clamps) {
+        put_clamp(g, magnitude);
+    }
+    g_autofree char *all = g_strconcat(clauses,
+                                       !clamps           ? ""
+                                       : has_integers(g) ? " ELT-6"
+                                                         : " NUM-7",
+                                       NULL);
+    emit_elementwise(g, all);
+}
+
+/* Each length up to two vectors of 64 bytes and a tail. Beyond that, a step of 7 still meets every
+ * remainder of the shorter vectors. */
+static int32_t following_length(const Generator *g, int32_t length) {
+    return g->full && !is_main(g) && length > 130 ? length + 7 : next_length(g, length);
 }
 
 /* Kernels for two rows and for a row and one element are written separately. */
 static void lengths(Generator *g) {
     const int32_t longest = LONGEST_TAIL / assay_type_size(g->types[0]);
-    for (int32_t length = 1; length <= longest; length = next_length(g, length)) {
+    for (int32_t length = 1; length <= longest; length = following_length(g, length)) {
         put(g, "x=%d y=%d", length, length);
-        maybe_clamp(g);
-        emit(g, value_clauses(g));
-        const bool x_is_row = one_in(g, 2);
-        put(g, "x=%d y=%d", x_is_row ? length : 1, x_is_row ? 1 : length);
-        maybe_clamp(g);
-        emit(g, "ELT-2 NUM-7");
+        emit_drawn(g, "ELT-1");
+        if (is_main(g) || length % 3 == 2) {
+            const bool x_is_row = one_in(g, 2);
+            put(g, "x=%d y=%d", x_is_row ? length : 1, x_is_row ? 1 : length);
+            emit_drawn(g, "ELT-2");
+        }
     }
 }
 
@@ -47,86 +123,109 @@ static void broadcast(Generator *g, int32_t rank, int32_t pattern) {
         put(g, "%s=%s", g->op->inputs[side].name,
             integers_text(shapes[side] + first, rank - first, "x").text);
     }
-    maybe_clamp(g);
-    emit(g, "ELT-2 NUM-7");
+    emit_drawn(g, "ELT-2");
 }
 
 static void broadcasts(Generator *g) {
     int32_t patterns = 3;
     for (int32_t rank = 2; rank <= ASSAY_MAX_RANK; rank++) {
         patterns *= 3;
-        const bool every = rank <= amount(g, 2, 4);
-        for (int32_t i = 0; i < (every ? patterns : amount(g, 2, 20)); i++) {
+        const bool every = rank <= share(g, 2, 3, 4);
+        for (int32_t i = 0; i < (every ? patterns : share(g, 1, 5, 20)); i++) {
             broadcast(g, rank, every ? i : draw(g, 0, patterns - 1));
         }
     }
 }
 
-static void layouts(Generator *g) {
+/* The first input is an image. */
+static void put_memory(Generator *g, int32_t turn) {
     const bool may_share = assay_type_size(g->types[0]) == assay_type_size(g->types[OUT_SLOT]);
-    for (int32_t turn = 0; turn < amount(g, 8, 64); turn++) {
+    if (turn % 8 >= 6 && may_share) {
+        put(g, turn % 8 == 6 ? "inplace=1" : "inplace=1 x.pad=3");
+    } else {
+        put_layout(g, turn % 8);
+    }
+}
+
+static void layouts(Generator *g) {
+    for (int32_t turn = 0; turn < share(g, 8, 16, 64); turn++) {
         const int32_t channels = draw(g, 1, 70);
         put(g, "x=2x3x4x%d y=%sx%d", channels, draw_word(g, "2x3x4 2x3x4 1x1x1 3x1").text,
             channels);
-        if (turn % 8 >= 6 && may_share) {
-            put(g, turn % 8 == 6 ? "inplace=1" : "inplace=1 x.pad=3");
-        } else {
-            put_layout(g, turn % 8);
-        }
+        put_memory(g, turn);
         if (turn % 8 == 1) {
             put(g, "y.pad=%d", draw(g, 1, 5));
         }
-        emit(g, "ELT-1 MEM-4 MEM-5");
+        emit_drawn(g, "MEM-4 MEM-5");
     }
-    put(g, "x=%dx131x67 y=131x67 threads=2", amount(g, 3, 37));
-    emit(g, "ELT-2 MEM-4");
+    put(g, "x=%dx131x67 y=131x67 threads=2", share(g, 2, 5, 37));
+    emit_drawn(g, "ELT-2 MEM-4");
 }
 
-static void float_values(Generator *g) {
-    static const char *const kinds[][2] = {
-        {"uniform", "NUM-1"},       {"exact", "NUM-1"},    {"offset", "NUM-1"},
-        {"binades", "NUM-1 NUM-6"}, {"extremes", "NUM-6"}, {"special", "NUM-4"},
-        {"subnormal", "NUM-5"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        for (int32_t form = 0; form < amount(g, 1, 4); form++) {
-            const int32_t length = amount(g, 1021, 8191);
-            put(g, form < 2 ? "x=%d y=%d" : "x=%dx1 y=1x%d", form < 2 ? length : 101,
-                form < 2 ? length : 67);
-            put(g, "data=%s", kinds[i][0]);
-            if (form % 2) {
-                put_clamp(g, 1);
-            }
-            emit(g, kinds[i][1]);
-        }
-    }
+static void emit_bias(Generator *g, int32_t turn, const char *clauses) {
+    static const char *const activations[] = {"-inf,inf", "0,inf", "0,6"};
+    put(g, "x.range=-8,8 clamp=%s", activations[turn % 3]);
+    emit_elementwise(g, clauses);
 }
 
-/* Every pair of codes: with powers of two, which make ties, and with scales far apart. */
-static void code_values(Generator *g) {
-    for (int32_t turn = 0; turn < amount(g, 3, 24); turn++) {
-        const bool ties = turn % 3 == 1;
-        const double x_scale = ties ? 0x1p-4 : draw_scale(g, -12, 4);
-        const double y_scale =
-            x_scale * (ties ? 1 << draw(g, 0, 1) : draw_scale(g, -turn / 3 - 1, turn / 3 + 1));
-        put(g, turn % 4 == 3 ? "x=256x1 y=1x256 data=all" : "x=65536 y=65536 data=all");
-        put_scale(g, 0, x_scale);
-        put_scale(g, 1, y_scale);
-        if (turn % 3) {
-            const double natural = is_add(g) ? 2 * MAX(x_scale, y_scale) : 32 * x_scale * y_scale;
-            put_scale(g, OUT_SLOT, natural * (ties ? 1 : draw_scale(g, -7, 1)));
-        }
-        emit(g, value_clauses(g));
+static void biases(Generator *g) {
+    for (int32_t length = 1; length <= 130; length = next_length(g, length)) {
+        put(g, "x=%dx%d bias=%d", draw(g, 1, 9), length, length);
+        emit_bias(g, draw(g, 0, 2), "ELT-18 NUM-7");
     }
+    for (int32_t pixels = 1; pixels <= amount(g, 9, 66); pixels++) {
+        for (int32_t turn = 0; turn < amount(g, 1, 3); turn++) {
+            const int32_t blocks = draw(g, 1, 5);
+            put(g, "x=%dx%dx4 bias=%d block=4 inplace=%d", blocks, pixels, 4 * blocks,
+                one_in(g, 3));
+            emit_bias(g, pixels + turn, "ELT-19 NUM-7");
+        }
+    }
+    for (int32_t turn = 0; turn < amount(g, 8, 16); turn++) {
+        const int32_t channels = draw(g, 1, 70);
+        put(g, "x=2x3x4x%d bias=%d", channels, channels);
+        put_memory(g, turn);
+        emit_bias(g, turn, "ELT-18 MEM-4 MEM-5");
+    }
+    bias_values(g);
+}
+
+static const Plan plans[] = {
+    {"add", SUM, "NUM-1", "ELT-3", "ELT-5", NULL},
+    {"sub", SUM, "NUM-1", "ELT-7", "ELT-5", NULL},
+    {"mul", PRODUCT, "NUM-1", "ELT-4 QUANT-3", "ELT-5", NULL},
+    {"div", PRODUCT, "ELT-8 ELT-9", NULL, NULL, NULL},
+    {"min", SELECTION, "ELT-10", "ELT-11", "ELT-10", NULL},
+    {"max", SELECTION, "ELT-10", "ELT-11", "ELT-10", NULL},
+    {"squared_diff", SQUARE, "ELT-12", "ELT-13", "ELT-5", NULL},
+    {"power", PRODUCT, "ELT-14 ELT-15", NULL, NULL, power_operands},
+    {"prelu", SLOPE, "ELT-16", "ELT-17 QUANT-3", "ELT-5 ELT-16", prelu_slopes},
+    {"pixelwise_mul", PRODUCT, "ELT-23", "ELT-24 QUANT-3", "ELT-5 ELT-22", pixelwise_factors},
+    {"bias_add", SUM, "ELT-1", NULL, NULL, biases},
+    {"magnitude", SUM, NULL, NULL, "ELT-25 ELT-26", gradient_operands},
+    {"phase", SUM, NULL, NULL, "ELT-27 ELT-28 ELT-29", gradient_operands},
+    {"add_overflows", SUM, NULL, NULL, "ELT-20", NULL},
+    {"mul_overflows", PRODUCT, NULL, NULL, "ELT-20", NULL},
+};
+
+const Plan *elementwise_plan(const Generator *g) {
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(plans) && strcmp(plans[i].name, g->op->name) != 0) {
+        i++;
+    }
+    g_assert(i < G_N_ELEMENTS(plans));
+    return &plans[i];
 }
 
 void generate_elementwise(Generator *g) {
-    lengths(g);
-    broadcasts(g);
-    layouts(g);
-    if (g->is_float) {
-        float_values(g);
-    } else {
-        code_values(g);
+    /* A bias does not broadcast, so its operator has only cases of its own. */
+    if (!takes(g, "block")) {
+        lengths(g);
+        broadcasts(g);
+        layouts(g);
+        elementwise_values(g);
+    }
+    if (elementwise_plan(g)->own_cases) {
+        elementwise_plan(g)->own_cases(g);
     }
 }
