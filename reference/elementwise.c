@@ -130,22 +130,25 @@ static const assay_method bias_method = {
     .in_place = true,
 };
 
-#define CHOICE(name, text, ...)                                                                    \
+#define CHOICE(name, last, text, ...)                                                              \
     {                                                                                              \
         .key = #name, .help = (text), .kind = ASSAY_FIELD_CHOICE,                                  \
-        .offset = offsetof(Params, name), .count = 1,                                              \
-        .highest = sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *) - 1,               \
+        .offset = offsetof(Params, name), .count = 1, .highest = (last),                           \
         .choices = (const char *const[]){__VA_ARGS__, NULL},                                       \
     }
 
 static const assay_field fields[] = {
     CLAMP_FIELD(Params),
-    CHOICE(overflow, "what becomes of an integer result that does not fit", "saturate", "wrap"),
+    CHOICE(overflow, ASSAY_ELEMENTWISE_WRAP, "what becomes of an integer result that does not fit",
+           "saturate", "wrap"),
     FIELD(Params, scale, ASSAY_FIELD_REAL, 0, 1, "the factor, usually 1/255 or a power of two"),
-    CHOICE(round, "how the scaled product is rounded", "auto", "trunc", "half_up", "half_even"),
+    CHOICE(round, ASSAY_PIXELWISE_HALF_EVEN, "how the scaled product is rounded", "auto", "trunc",
+           "half_up", "half_even"),
     FIELD(Params, block, ASSAY_FIELD_INTEGER, 0, BLOCK, "4 if x is blocks x pixels x 4"),
-    CHOICE(norm, "the length of the vector, or the sum of magnitudes", "l2", "l1"),
-    CHOICE(range, "a full turn in 256 steps, or a half turn in degrees", "signed", "unsigned"),
+    CHOICE(norm, ASSAY_MAGNITUDE_L1, "the length of the vector, or the sum of magnitudes", "l2",
+           "l1"),
+    CHOICE(range, ASSAY_PHASE_UNSIGNED, "a full turn in 256 steps, or a half turn in degrees",
+           "signed", "unsigned"),
     {0},
 };
 
