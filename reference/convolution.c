@@ -1,4 +1,4 @@
-/* conv2d and depthwise_conv2d. */
+/* conv2d, depthwise_conv2d and deconv2d. */
 #include "reference/products.h"
 #include "reference/slide.h"
 
@@ -7,7 +7,7 @@ typedef assay_linear_params Params;
 /* LIN-9: how far from its window the cells of a Winograd tile can lie. */
 #define TILE_REACH 4
 
-/* The weights of either operator as KH x KW x I x O, where I is 1 for a depthwise one. */
+/* The weights of any of them as KH x KW x I x O, where I is 1 for a depthwise one. */
 static assay_tensor kernel_view(const assay_tensor *w) {
     static const int32_t from_ohwi[] = {1, 2, 3, 0};
     static const int32_t from_hwo[] = {0, 1, -1, 2};
@@ -44,7 +44,7 @@ static bool output_shape(const assay_problem *problem, assay_tensor *out, assay_
            assay_slide_shape(g.slides, false, problem->in[0].shape[0], g.channels, out, error);
 }
 
-static bool conv2d_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+static bool check_groups(const assay_problem *problem, assay_error *error) {
     const Geometry g = geometry_of(problem);
     const int64_t groups = ((const Params *)problem->params)->groups;
     const int64_t inputs = problem->in[0].shape[3];
@@ -59,7 +59,18 @@ static bool conv2d_shape(const assay_problem *problem, assay_tensor *out, assay_
         return FAIL(error, "%" PRId64 " groups do not divide the %" PRId64 " output channels of w",
                     groups, g.channels);
     }
-    return output_shape(problem, out, error);
+    return true;
+}
+
+static bool conv2d_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    return check_groups(problem, error) && output_shape(problem, out, error);
+}
+
+static bool deconv2d_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
+    const Geometry g = geometry_of(problem);
+    return check_groups(problem, error) && assay_check_output_stage(problem, g.channels, error) &&
+           assay_slide_transposed_shape(g.slides, ((const Params *)problem->params)->adjust,
+                                        problem->in[0].shape[0], g.channels, out, error);
 }
 
 static bool depthwise_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
@@ -81,87 +92,103 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
                      (grouped ? ASSAY_CAN_GROUPS : 0);
 }
 
+static void deconv2d_describe(const assay_problem *problem, assay_traits *traits) {
+    const Geometry g = geometry_of(problem);
+    describe(problem, traits);
+    traits->terms = assay_slide_transposed_terms(&g.slides[0]) *
+                    assay_slide_transposed_terms(&g.slides[1]) * g.depth;
+}
+
 static void *prepare(const assay_oracle *oracle) {
     const assay_tensor kernel = kernel_view(&oracle->problem.in[1]);
     return assay_pack_weights(oracle, &kernel, kernel.shape[0] * kernel.shape[1] * kernel.shape[2]);
 }
 
-/* The window of one output pixel. */
+/* The window of one output pixel. Its cells are numbered row by row. */
 typedef struct {
     Geometry geometry;
-    Cells cells[2];
+    const int64_t *at; /* the output's coordinates */
+    bool transposed;
+    int64_t cells;
     bool padded;
 } Patch;
 
-static Patch patch_at(const assay_oracle *oracle, const int64_t *at) {
-    Patch patch = {.geometry = geometry_of(&oracle->problem)};
+/* Whether a cell meets the image. If so, sets the coordinates of that pixel. */
+static bool find_pixel(const Patch *patch, int64_t cell, int64_t *pixel) {
+    const Slide *slides = patch->geometry.slides;
+    pixel[0] = patch->at[0];
+    pixel[1] = slide_source(&slides[0], patch->transposed, patch->at[1], cell / slides[1].window);
+    pixel[2] = slide_source(&slides[1], patch->transposed, patch->at[2], cell % slides[1].window);
+    return pixel[1] >= 0 && pixel[2] >= 0;
+}
+
+static Patch patch_at(const assay_oracle *oracle, const int64_t *at, bool transposed) {
+    const Geometry g = geometry_of(&oracle->problem);
+    Patch patch = {g, at, transposed, g.slides[0].window * g.slides[1].window, false};
     for (int32_t axis = 0; axis < 2; axis++) {
-        const Slide *slide = &patch.geometry.slides[axis];
-        patch.cells[axis] = assay_slide_cells(slide, at[1 + axis], false);
-        patch.padded |= patch.cells[axis].end - patch.cells[axis].first < slide->window;
+        for (int64_t i = 0; i < g.slides[axis].window; i++) {
+            patch.padded |= slide_source(&g.slides[axis], transposed, at[1 + axis], i) < 0;
+        }
     }
     return patch;
 }
 
-static int64_t position(const Patch *patch, int32_t axis, int64_t cell) {
-    return patch->cells[axis].origin + cell * patch->geometry.slides[axis].dilation;
-}
-
-/* The weights of the cell (v, u), from input channel 0 and output channel o. */
-static const float *weights_at(const assay_oracle *oracle, const Geometry *g, int64_t v, int64_t u,
+/* The weights of a cell, from input channel 0 and output channel o. */
+static const float *weights_at(const assay_oracle *oracle, const Geometry *g, int64_t cell,
                                int64_t o) {
-    const Weights *weights = oracle->prepared;
-    return weights->values + (v * g->slides[1].window + u) * g->depth * g->channels + o;
+    return ((const Weights *)oracle->prepared)->values + cell * g->depth * g->channels + o;
 }
 
 static bool special_weight_over_padding(const assay_oracle *oracle, const Patch *patch, int64_t o) {
     const Geometry *g = &patch->geometry;
     bool found = false;
-    for (int64_t v = 0; v < g->slides[0].window; v++) {
-        for (int64_t u = 0; u < g->slides[1].window; u++) {
-            const bool real = v >= patch->cells[0].first && v < patch->cells[0].end &&
-                              u >= patch->cells[1].first && u < patch->cells[1].end;
-            for (int64_t c = 0; !real && c < g->depth; c++) {
-                found |= !isfinite(weights_at(oracle, g, v, u, o)[c * g->channels]);
-            }
+    for (int64_t cell = 0; cell < patch->cells; cell++) {
+        int64_t pixel[3];
+        const bool real = find_pixel(patch, cell, pixel);
+        for (int64_t c = 0; !real && c < g->depth; c++) {
+            found |= !isfinite(weights_at(oracle, g, cell, o)[c * g->channels]);
         }
     }
     return found;
 }
 
 static assay_interval settle(const assay_oracle *oracle, const Patch *patch, Sum sum, int64_t o) {
+    const char *padding = patch->transposed ? "LIN-14" : "LIN-2";
     const assay_interval interval =
-        assay_settle_sum(oracle, sum, o, patch->padded ? "LIN-2" : NULL);
+        assay_settle_sum(oracle, sum, o, patch->padded ? padding : NULL);
     return sum.special && special_weight_over_padding(oracle, patch, o)
-               ? anything(interval.expected, "LIN-2")
+               ? anything(interval.expected, padding)
                : interval;
 }
 
 /* LIN-9: the magnitudes that stand in for those of the products, and the profile of the tile. */
-static void measure_tile(const assay_oracle *oracle, const Patch *patch, int64_t image,
-                         int64_t first_input, int64_t first_output, Dots *dots, Profile *profile) {
+static void measure_tile(const assay_oracle *oracle, const Patch *patch, int64_t first_input,
+                         int64_t first_output, Dots *dots, Profile *profile) {
     const Geometry *g = &patch->geometry;
     int64_t from[2];
     int64_t to[2];
     for (int32_t axis = 0; axis < 2; axis++) {
-        from[axis] = -lesser_count(0, TILE_REACH - position(patch, axis, 0));
-        to[axis] = lesser_count(g->slides[axis].extent - 1,
-                                position(patch, axis, g->slides[axis].window - 1) + TILE_REACH);
+        const Slide *slide = &g->slides[axis];
+        const int64_t origin = patch->at[1 + axis] * slide->stride - slide->before;
+        from[axis] = origin > TILE_REACH ? origin - TILE_REACH : 0;
+        to[axis] = lesser_count(slide->extent - 1,
+                                origin + (slide->window - 1) * slide->dilation + TILE_REACH);
     }
     memset(dots->magnitude, 0, sizeof dots->magnitude);
+    *profile = EMPTY_PROFILE;
     for (int64_t c = 0; c < g->depth; c++) {
         double largest = 0;
         for (int64_t row = from[0]; row <= to[0]; row++) {
             for (int64_t column = from[1]; column <= to[1]; column++) {
                 double x;
-                load_run(&oracle->problem.in[0], (int64_t[]){image, row, column, first_input + c},
-                         1, &x);
+                load_run(&oracle->problem.in[0],
+                         (int64_t[]){patch->at[0], row, column, first_input + c}, 1, &x);
                 profile_add(oracle, profile, x);
                 largest = greater(largest, fabs(x));
             }
         }
-        for (int64_t cell = 0; cell < g->slides[0].window * g->slides[1].window; cell++) {
-            const float *w = weights_at(oracle, g, 0, cell, first_output) + c * g->channels;
+        for (int64_t cell = 0; cell < patch->cells; cell++) {
+            const float *w = weights_at(oracle, g, cell, first_output) + c * g->channels;
             for (int64_t o = 0; o < dots->count; o++) {
                 dots->magnitude[o] += largest * fabsf(w[o]);
             }
@@ -177,25 +204,23 @@ static assay_interval settle_winograd(const assay_oracle *oracle, Sum sum, int64
 }
 
 /* Outputs that are all in the group whose input channels start at `first_input`. */
-static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64_t image,
-                           int64_t first_input, int64_t first_output, int64_t count,
-                           assay_interval *intervals) {
+static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64_t first_input,
+                           int64_t first_output, int64_t count, assay_interval *intervals) {
     const Geometry *g = &patch->geometry;
     Dots dots;
     Profile x = EMPTY_PROFILE;
     assay_dots_start(&dots, count);
-    for (int64_t v = patch->cells[0].first; v < patch->cells[0].end; v++) {
-        for (int64_t u = patch->cells[1].first; u < patch->cells[1].end; u++) {
-            const int64_t cell[] = {image, position(patch, 0, v), position(patch, 1, u),
-                                    first_input};
-            assay_dots_add(oracle, &dots, &x, &oracle->problem.in[0], cell, g->depth,
-                           weights_at(oracle, g, v, u, first_output));
+    for (int64_t cell = 0; cell < patch->cells; cell++) {
+        int64_t pixel[4] = {[3] = first_input};
+        if (find_pixel(patch, cell, pixel)) {
+            assay_dots_add(oracle, &dots, &x, &oracle->problem.in[0], pixel, g->depth,
+                           weights_at(oracle, g, cell, first_output));
         }
     }
-    const bool winograd =
-        oracle->declarations.winograd && assay_type_is_float(oracle->problem.out.type);
+    const bool winograd = oracle->declarations.winograd && !patch->transposed &&
+                          assay_type_is_float(oracle->problem.out.type);
     if (winograd) {
-        measure_tile(oracle, patch, image, first_input, first_output, &dots, &x);
+        measure_tile(oracle, patch, first_input, first_output, &dots, &x);
     }
     const Profile *w = ((const Weights *)oracle->prepared)->profiles + first_output;
     for (int64_t o = 0; o < count; o++) {
@@ -205,23 +230,33 @@ static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64
     }
 }
 
-static void conv2d(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                   assay_interval *intervals) {
-    const Patch patch = patch_at(oracle, at);
+static void convolve(const assay_oracle *oracle, const int64_t *at, bool transposed, int64_t count,
+                     assay_interval *intervals) {
+    const Patch patch = patch_at(oracle, at, transposed);
     const int64_t per_group =
         patch.geometry.channels / ((const Params *)oracle->problem.params)->groups;
     for (int64_t done = 0; done < count;) {
         const int64_t o = at[3] + done;
         const int64_t in_group = lesser_count(count - done, per_group - o % per_group);
-        convolve_group(oracle, &patch, at[0], o / per_group * patch.geometry.depth, o, in_group,
+        convolve_group(oracle, &patch, o / per_group * patch.geometry.depth, o, in_group,
                        intervals + done);
         done += in_group;
     }
 }
 
+static void conv2d(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                   assay_interval *intervals) {
+    convolve(oracle, at, false, count, intervals);
+}
+
+static void deconv2d(const assay_oracle *oracle, const int64_t *at, int64_t count,
+                     assay_interval *intervals) {
+    convolve(oracle, at, true, count, intervals);
+}
+
 static void depthwise(const assay_oracle *oracle, const int64_t *at, int64_t count,
                       assay_interval *intervals) {
-    const Patch patch = patch_at(oracle, at);
+    const Patch patch = patch_at(oracle, at, false);
     const int64_t multiplier = patch.geometry.channels / oracle->problem.in[0].shape[3];
     const int64_t first_input = at[3] / multiplier;
     int64_t input_of[LONGEST_RUN];
@@ -232,13 +267,12 @@ static void depthwise(const assay_oracle *oracle, const int64_t *at, int64_t cou
     }
     Dots dots;
     assay_dots_start(&dots, count);
-    for (int64_t v = patch.cells[0].first; v < patch.cells[0].end; v++) {
-        for (int64_t u = patch.cells[1].first; u < patch.cells[1].end; u++) {
-            const int64_t cell[] = {at[0], position(&patch, 0, v), position(&patch, 1, u),
-                                    first_input};
-            const float *w = weights_at(oracle, &patch.geometry, v, u, at[3]);
+    for (int64_t cell = 0; cell < patch.cells; cell++) {
+        int64_t pixel[4] = {[3] = first_input};
+        if (find_pixel(&patch, cell, pixel)) {
+            const float *w = weights_at(oracle, &patch.geometry, cell, at[3]);
             double x[LONGEST_RUN];
-            load_run(&oracle->problem.in[0], cell,
+            load_run(&oracle->problem.in[0], pixel,
                      (at[3] + count - 1) / multiplier - first_input + 1, x);
             for (int64_t o = 0; o < count; o++) {
                 const double product = x[input_of[o]] * w[o];
@@ -262,6 +296,14 @@ const assay_method assay_conv2d_method = {
     .describe = describe,
     .prepare = prepare,
     .evaluate = conv2d,
+};
+
+const assay_method assay_deconv2d_method = {
+    .shape = deconv2d_shape,
+    .quantization = assay_sum_quantization,
+    .describe = deconv2d_describe,
+    .prepare = prepare,
+    .evaluate = deconv2d,
 };
 
 const assay_method assay_depthwise_method = {

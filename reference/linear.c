@@ -11,6 +11,7 @@ static const assay_field fields[] = {
     FIELD(Params, multiplier, ASSAY_FIELD_INTEGER, 0, INT32_MAX, "M, in place of scales"),
     FIELD(Params, shift, ASSAY_FIELD_INTEGER, -30, 62, "n: the scale is M * 2^-(31 + n)"),
     CLAMP_FIELD(Params),
+    FIELD(Params, adjust, ASSAY_FIELD_INTEGER, 0, LARGEST_STEP, "rows,columns added to the output"),
     {0},
 };
 
@@ -31,20 +32,38 @@ static const assay_role depthwise_inputs[] = {
     {0},
 };
 
-static const assay_role matmul_inputs[] = {{.name = "x"}, {.name = "y"}, {0}};
+static const assay_role fully_connected_inputs[] = {
+    {.name = "x", .axes = "mk"},
+    {.name = "w", .axes = "nk", .flags = WEIGHTS, .channel_axis = 0},
+    {.name = "bias", .flags = BIAS},
+    {0},
+};
+
+static const assay_role matmul_inputs[] = {
+    {.name = "x"},
+    {.name = "y", .flags = ASSAY_ROLE_PER_CHANNEL, .channel_axis = 1},
+    {0},
+};
 
 static const Params defaults = {.stride = {1, 1}, .dilation = {1, 1}, .groups = 1, NO_CLAMP};
 
+#define SIGNATURES "f32 f16 bf16 qu8 qs8 qu8,qs8->qu8 qu8,qu8->s32 qs8,qs8->s32 qu8,qs8->s32"
 #define OUTPUT_KEYS "multiplier shift clamp"
 
 static const assay_operator operators[] = {
     {"conv2d", "2-D cross-correlation in groups, plus a bias", &assay_linear_family, conv2d_inputs,
-     "f32 qu8", "stride pad dilation groups " OUTPUT_KEYS, &defaults, &assay_conv2d_method, NULL},
+     SIGNATURES, "stride pad dilation groups " OUTPUT_KEYS, &defaults, &assay_conv2d_method, NULL},
     {"depthwise_conv2d", "2-D cross-correlation of each channel, plus a bias", &assay_linear_family,
-     depthwise_inputs, "f32 qu8", "stride pad dilation " OUTPUT_KEYS, &defaults,
+     depthwise_inputs, SIGNATURES, "stride pad dilation " OUTPUT_KEYS, &defaults,
      &assay_depthwise_method, NULL},
+    {"deconv2d", "the transpose of conv2d, plus a bias", &assay_linear_family, conv2d_inputs,
+     SIGNATURES, "stride pad dilation groups adjust " OUTPUT_KEYS, &defaults,
+     &assay_deconv2d_method, NULL},
+    {"fully_connected", "x times the transpose of w, plus a bias", &assay_linear_family,
+     fully_connected_inputs, SIGNATURES, OUTPUT_KEYS, &defaults, &assay_fully_connected_method,
+     NULL},
     {"matmul", "the matrix product, batched with broadcasting", &assay_linear_family, matmul_inputs,
-     "f32", OUTPUT_KEYS, &defaults, &assay_matmul_method, NULL},
+     SIGNATURES, OUTPUT_KEYS, &defaults, &assay_matmul_method, NULL},
     {0},
 };
 

@@ -11,6 +11,7 @@ typedef struct {
     double maximum;
     double sum;
     double magnitude;
+    double squares;
     Profile profile;
 } Tally;
 
@@ -65,9 +66,14 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
     ((const Pooling *)traits->op->details)->describe(problem, traits);
 }
 
+/* The clause to cite: that of the window's edge if it meets one. */
+static const char *clause_of(const Window *window, const char *padded, const char *plain) {
+    return window->overhangs ? "POOL-2" : window->padded ? padded : plain;
+}
+
 static assay_interval max_pool(const assay_oracle *oracle, const Window *window,
                                const Tally *tally) {
-    const char *clause = window->overhangs ? "POOL-2" : window->padded ? "POOL-5" : "POOL-4";
+    const char *clause = clause_of(window, "POOL-5", "POOL-4");
     if (window->real == 0) {
         return assay_settle(oracle, anything(-INFINITY, "POOL-3"));
     }
@@ -111,26 +117,49 @@ static assay_interval average_codes(const assay_oracle *oracle, const Tally *tal
     return interval;
 }
 
+/* POOL-6: the real interval of a sum's mean. */
+static assay_interval mean_of(const assay_oracle *oracle, Sum sum, double divisor,
+                              const char *clause) {
+    sum.roundings += 6;
+    sum.grain = 0;
+    const assay_interval total = assay_sum_interval(oracle, &sum, clause);
+    /* Cells that are scaled before they are summed underflow after the division. */
+    const double error =
+        (total.hi - total.expected) / divisor + sum.terms * underflow_error(oracle);
+    assay_interval mean = around(total.expected / divisor, error, total.clause);
+    mean.rule = total.rule;
+    return mean;
+}
+
 static assay_interval avg_pool(const assay_oracle *oracle, const Window *window,
                                const Tally *tally) {
-    const char *plain = oracle->quantized ? "POOL-8" : "POOL-6";
-    const char *clause = window->overhangs ? "POOL-2" : window->padded ? "POOL-7" : plain;
+    const char *clause = clause_of(window, "POOL-7", oracle->quantized ? "POOL-8" : "POOL-6");
     if (window->divisor == 0) {
         return assay_settle(oracle, anything(0, "POOL-3"));
     }
     if (oracle->quantized) {
         return average_codes(oracle, tally, window->divisor, clause);
     }
-    Sum sum = assay_sum_of_values(oracle, tally->sum, tally->magnitude, &tally->profile);
-    sum.roundings = 6;
-    sum.grain = 0;
-    const assay_interval total = assay_sum_interval(oracle, &sum, clause);
-    /* Cells that are scaled before they are summed underflow after the division. */
-    const double error =
-        (total.hi - total.expected) / window->divisor + sum.terms * underflow_error(oracle);
-    assay_interval mean = around(total.expected / window->divisor, error, total.clause);
-    mean.rule = total.rule;
-    return assay_settle_float(oracle, mean);
+    const Sum sum = assay_sum_of_values(oracle, tally->sum, tally->magnitude, &tally->profile);
+    return assay_settle_float(oracle, mean_of(oracle, sum, window->divisor, clause));
+}
+
+static assay_interval l2_pool(const assay_oracle *oracle, const Window *window,
+                              const Tally *tally) {
+    if (window->divisor == 0) {
+        return assay_settle(oracle, anything(0, "POOL-3"));
+    }
+    const Profile *x = &tally->profile;
+    Sum sum = assay_sum_of_products(oracle, tally->squares, tally->squares, x, x);
+    /* A flushable cell is multiplied by itself, never by a larger one. */
+    sum.flushed = x->flushable * oracle->subnormal_below * oracle->subnormal_below;
+    assay_interval root =
+        mean_of(oracle, sum, window->divisor, clause_of(window, "POOL-7", "POOL-9"));
+    const double error = 6 * oracle->accumulator->unit;
+    root.expected = sqrt(root.expected);
+    root.lo = sqrt(greater(root.lo, 0)) * (1 - error);
+    root.hi = sqrt(root.hi) * (1 + error);
+    return assay_settle_float(oracle, root);
 }
 
 static void avg_describe(const assay_problem *problem, assay_traits *traits) {
@@ -177,6 +206,7 @@ static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t coun
                 tallies[c].maximum = isnan(x[c]) ? x[c] : greater(tallies[c].maximum, x[c]);
                 tallies[c].sum += x[c];
                 tallies[c].magnitude += fabs(x[c]);
+                tallies[c].squares += x[c] * x[c];
                 profile_add(oracle, &tallies[c].profile, x[c]);
             }
         }
@@ -203,13 +233,16 @@ static const assay_role inputs[] = {{.name = "x", .axes = "nhwc"}, {0}};
 static const Params defaults = {.window = {2, 2}, .stride = {1, 1}, .dilation = {1, 1}, NO_CLAMP};
 
 #define FAMILY &assay_pooling_family, inputs
+#define FLOATS "f32 f16 bf16"
 #define KEYS "window stride pad dilation global ceil exclude_pad clamp"
 
 static const assay_operator operators[] = {
-    {"max_pool", "the largest cell of each window", FAMILY, "f32 qu8", KEYS, &defaults, &method,
-     &(const Pooling){max_pool, max_describe}},
-    {"avg_pool", "the average of each window", FAMILY, "f32 qu8", KEYS, &defaults, &method,
+    {"max_pool", "the largest cell of each window", FAMILY, FLOATS " qu8 qs8", KEYS, &defaults,
+     &method, &(const Pooling){max_pool, max_describe}},
+    {"avg_pool", "the average of each window", FAMILY, FLOATS " qu8 qs8", KEYS, &defaults, &method,
      &(const Pooling){avg_pool, avg_describe}},
+    {"l2_pool", "the root mean square of each window", FAMILY, FLOATS, KEYS, &defaults, &method,
+     &(const Pooling){l2_pool, avg_describe}},
     {0},
 };
 

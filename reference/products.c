@@ -69,7 +69,7 @@ void assay_dots_add(const assay_oracle *oracle, Dots *dots, Profile *profile, co
     }
 }
 
-double assay_bias_of(const assay_oracle *oracle, int64_t channel) {
+static double bias_of(const assay_oracle *oracle, int64_t channel) {
     double bias = 0;
     if (oracle->problem.in[BIAS].type != ASSAY_ABSENT) {
         load_run(&oracle->problem.in[BIAS], &channel, 1, &bias);
@@ -89,17 +89,26 @@ static Rescale rescale_of(const assay_problem *problem, int64_t channel) {
                          true);
 }
 
+static assay_interval settle_accumulator(const assay_oracle *oracle, double accumulator,
+                                         double bias, int64_t channel, const char *situation) {
+    if (!oracle->quantized) {
+        return exactly(assay_round_to(ASSAY_S32, accumulator), situation ? situation : "LIN-12");
+    }
+    const char *plain = is_per_channel(&oracle->problem.in[W]) ? "LIN-11" : "LIN-5";
+    const Rescale rescale = rescale_of(&oracle->problem, channel);
+    return assay_settle_scaled(oracle, accumulator, fabs(bias), &rescale,
+                               situation ? situation : plain);
+}
+
 assay_interval assay_settle_sum(const assay_oracle *oracle, Sum sum, int64_t channel,
                                 const char *situation) {
-    const double bias = assay_bias_of(oracle, channel);
+    const double bias = bias_of(oracle, channel);
     assay_sum_add(oracle, &sum, bias);
-    if (!oracle->quantized) {
+    if (assay_type_is_float(oracle->problem.out.type)) {
         return assay_settle_float(
             oracle, assay_sum_interval(oracle, &sum, situation ? situation : "LIN-4"));
     }
-    const Rescale rescale = rescale_of(&oracle->problem, channel);
-    const assay_interval interval = assay_settle_scaled(oracle, sum.value, fabs(bias), &rescale,
-                                                        situation ? situation : "LIN-5");
+    const assay_interval interval = settle_accumulator(oracle, sum.value, bias, channel, situation);
     return sum.magnitude > INT32_MAX ? anything(interval.expected, "NUM-6") : interval;
 }
 
@@ -113,6 +122,10 @@ bool assay_check_output_stage(const assay_problem *problem, int64_t channels, as
     if (bias->type != ASSAY_ABSENT && (bias->rank != 1 || bias->shape[0] != channels)) {
         return FAIL(error, "bias has the shape %s, but there are %" PRId64 " output channels",
                     assay_shape_text(bias).text, channels);
+    }
+    if (problem->out.type == ASSAY_S32 &&
+        (params->clamp[0] > -INFINITY || params->clamp[1] < INFINITY)) {
+        return FAIL(error, "an s32 output is the accumulator itself, and takes no clamp");
     }
     if (!params->multiplier) {
         return !params->shift || FAIL(error, "shift needs a multiplier");
@@ -129,8 +142,30 @@ bool assay_check_output_stage(const assay_problem *problem, int64_t channels, as
            FAIL(error, "multiplier and shift take the place of scales: give one or the other");
 }
 
-static int64_t scale_count(const assay_tensor *w) {
-    return w->quantization.channel_scales ? w->shape[w->quantization.channel_axis] : 1;
+/* How many channels have a quantization of their own. */
+static int64_t channel_count(const assay_tensor *w) {
+    return is_per_channel(w) ? w->shape[w->quantization.channel_axis] : 1;
+}
+
+/* Widens `span` to three standard deviations of one channel's sum of uniform codes. */
+static void span_channel(const assay_problem *problem, int64_t channel, double terms,
+                         double *span) {
+    /* The mean and the mean square of one product. */
+    double mean = 1;
+    double square = 1;
+    for (int32_t side = X; side <= W; side++) {
+        const assay_format *format = assay_format_of(problem->in[side].type);
+        const double width = format->highest - format->lowest;
+        const double middle =
+            format->lowest + width / 2 - assay_tensor_zero(&problem->in[side], channel);
+        mean *= middle;
+        square *= middle * middle + width * width / 12;
+    }
+    const double step =
+        (double)assay_tensor_scale(&problem->in[W], channel) * problem->in[X].quantization.scale;
+    const double spread = 3 * sqrt(terms * (square - mean * mean));
+    span[0] = lesser(span[0], (terms * mean - spread) * step);
+    span[1] = greater(span[1], (terms * mean + spread) * step);
 }
 
 assay_quantization assay_sum_quantization(const assay_operator *op, const assay_problem *problem) {
@@ -142,25 +177,11 @@ assay_quantization assay_sum_quantization(const assay_operator *op, const assay_
     assay_traits traits = {.op = op};
     op->method->describe(&unscaled, &traits);
 
-    /* The mean and the mean square of a product of two uniform codes. */
-    double mean = 1;
-    double square = 1;
-    for (int32_t side = X; side <= W; side++) {
-        double range[2];
-        assay_code_range(&problem->in[side], range);
-        const double middle = (range[0] + range[1]) / 2;
-        mean *= middle;
-        square *= middle * middle + (range[1] - range[0]) * (range[1] - range[0]) / 12;
+    double span[2] = {0, 0};
+    for (int64_t channel = 0; channel < channel_count(&problem->in[W]); channel++) {
+        span_channel(problem, channel, (double)traits.terms, span);
     }
-    double step = 0;
-    for (int64_t channel = 0; channel < scale_count(&problem->in[W]); channel++) {
-        step = greater(step, assay_tensor_scale(&problem->in[W], channel));
-    }
-    step *= problem->in[X].quantization.scale;
-    const double terms = (double)traits.terms;
-    const double spread = 3 * sqrt(terms * (square - mean * mean));
-    return assay_spanning(problem->out.type, (terms * mean - spread) * step,
-                          (terms * mean + spread) * step);
+    return assay_spanning(problem->out.type, span[0], span[1]);
 }
 
 uint32_t assay_output_stage_needs(const assay_problem *problem) {
@@ -169,7 +190,7 @@ uint32_t assay_output_stage_needs(const assay_problem *problem) {
     }
     const assay_linear_params *params = problem->params;
     uint32_t needs = params->multiplier ? ASSAY_CAN_FIXED_POINT : 0;
-    for (int64_t channel = 0; channel < scale_count(&problem->in[W]); channel++) {
+    for (int64_t channel = 0; channel < channel_count(&problem->in[W]); channel++) {
         needs |=
             wide_scale_need(assay_multiplier_value(rescale_of(problem, channel).fixed), 0x1p-32, 1);
     }

@@ -1,4 +1,4 @@
-/* Sums of products: what the operators of the linear family share (LIN-3 to LIN-6). */
+/* Sums of products: what the operators of the linear family share (LIN-3 to LIN-6, LIN-11, LIN-12). */
 #ifndef REFERENCE_PRODUCTS_H
 #define REFERENCE_PRODUCTS_H
 
@@ -18,6 +18,11 @@ typedef struct {
  * allocation. */
 Weights *assay_pack_weights(const assay_oracle *oracle, const assay_tensor *view, int64_t depth);
 
+static inline bool is_per_channel(const assay_tensor *w) {
+    return assay_type_is_quantized(w->type) &&
+           (w->quantization.channel_scales || w->quantization.channel_zeros);
+}
+
 /* The running sums of neighbouring output channels. */
 typedef struct {
     int64_t count;
@@ -32,15 +37,12 @@ void assay_dots_start(Dots *dots, int64_t count);
 void assay_dots_add(const assay_oracle *oracle, Dots *dots, Profile *profile, const assay_tensor *x,
                     const int64_t *at, int64_t depth, const float *rows);
 
-/* The bias of an output channel, or 0. */
-double assay_bias_of(const assay_oracle *oracle, int64_t channel);
-
 /* Adds the bias to a sum of products and takes it to the output. `situation` is the clause to cite,
  * or NULL for that of the sum's type. */
 assay_interval assay_settle_sum(const assay_oracle *oracle, Sum sum, int64_t channel,
                                 const char *situation);
 
-/* Checks the bias's shape, and `multiplier` and `shift`. */
+/* Checks the bias's shape, `multiplier`, `shift` and `clamp`. */
 bool assay_check_output_stage(const assay_problem *problem, int64_t channels, assay_error *error);
 
 /* The `quantization` of an assay_method whose `describe` sets `terms`. */
@@ -51,6 +53,8 @@ uint32_t assay_output_stage_needs(const assay_problem *problem);
 
 extern const assay_method assay_conv2d_method;
 extern const assay_method assay_depthwise_method;
+extern const assay_method assay_deconv2d_method;
+extern const assay_method assay_fully_connected_method;
 extern const assay_method assay_matmul_method;
 
 #endif

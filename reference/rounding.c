@@ -10,7 +10,7 @@ typedef enum {
 
 typedef struct Scheme Scheme;
 struct Scheme {
-    const char *names[3];
+    const char *names[5];
     double (*scale)(const Scheme *scheme, int32_t accumulator, assay_multiplier m, int32_t zero);
     double (*add)(const Scheme *scheme, int32_t a, float ratio_a, int32_t b, float ratio_b,
                   int32_t zero);
@@ -74,22 +74,52 @@ static double add_in_float(const Scheme *scheme, int32_t a, float ratio_a, int32
     return round_float(scheme, (float)a * ratio_a + (float)b * ratio_b, zero);
 }
 
+/* A number with the sign of the exact sum. Knuth's two-sum rewrites the terms in place, with the same
+ * total, until they share no bits and the last one that is not zero outweighs the rest. */
+static double sign_of_sum(double *terms, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const double sum = terms[i] + terms[j];
+            const double kept = sum - terms[i];
+            terms[j] = (terms[i] - (sum - kept)) + (terms[j] - kept);
+            terms[i] = sum;
+        }
+    }
+    while (count > 1 && terms[count - 1] == 0) {
+        count--;
+    }
+    return terms[count - 1];
+}
+
+/* Rounds a * ratio_a + b * ratio_b once. A product can have 55 bits, so it takes two doubles. */
+static double round_products(Ties ties, double a, double ratio_a, double b, double ratio_b) {
+    const double p = a * ratio_a;
+    const double q = b * ratio_b;
+    const double p_lost = fma(a, ratio_a, -p);
+    const double q_lost = fma(b, ratio_b, -q);
+    const double sum = isfinite(p + q) ? (p + q) + (p_lost + q_lost) : p + q;
+    if (!(fabs(sum) < 0x1p52)) {
+        return sum;
+    }
+    const double tie = floor(sum) + 0.5;
+    double terms[] = {p, q, p_lost, q_lost, -tie};
+    return round_sum(ties, tie, sign_of_sum(terms, ASSAY_COUNT_OF(terms)));
+}
+
 static double add_exactly(const Scheme *scheme, int32_t a, float ratio_a, int32_t b, float ratio_b,
                           int32_t zero) {
-    /* Knuth's two-sum: the residue is what rounding the sum to a double lost. */
-    const double p = (double)a * ratio_a;
-    const double q = (double)b * ratio_b;
-    const double sum = p + q;
-    const double q_kept = sum - p;
-    const double residue = (p - (sum - q_kept)) + (q - q_kept);
-    return round_sum(scheme->ties, sum, residue) + zero;
+    return round_products(scheme->ties, a, ratio_a, b, ratio_b) + zero;
 }
 
 static double add_in_fixed_point(const Scheme *scheme, int32_t a, float ratio_a, int32_t b,
                                  float ratio_b, int32_t zero) {
     const double step = 0x1p-21 * greater(binade(ratio_a), binade(ratio_b));
-    const double sum = a * rint(ratio_a / step) + b * rint(ratio_b / step);
-    return (step > 0 ? round_sum(scheme->ties, sum * step, 0) : 0) + zero;
+    if (step == 0) {
+        return zero;
+    }
+    const double fixed_a = rint(ratio_a / step) * step;
+    const double fixed_b = rint(ratio_b / step) * step;
+    return round_products(scheme->ties, a, fixed_a, b, fixed_b) + zero;
 }
 
 static const Scheme schemes[ASSAY_ROUNDING_COUNT] = {
@@ -98,8 +128,11 @@ static const Scheme schemes[ASSAY_ROUNDING_COUNT] = {
     [ASSAY_ROUND_FP32_AWAY] = {{"fp32_away"}, scale_in_float, add_in_float, TIES_AWAY, false},
     [ASSAY_ROUND_FP32_ZERO_FIRST] =
         {{"fp32_zero_first"}, scale_in_float, add_in_float, TIES_EVEN, true},
-    [ASSAY_ROUND_DOUBLE] =
-        {{"double", "q31", "gemmlowp"}, scale_twice, add_exactly, TIES_AWAY, false},
+    [ASSAY_ROUND_DOUBLE] = {{"double", "q31", "gemmlowp", "tflite", "acl"},
+                            scale_twice,
+                            add_exactly,
+                            TIES_AWAY,
+                            false},
     [ASSAY_ROUND_RNDNU] = {{"rndnu", "single"}, scale_once, add_exactly, TIES_UP, false},
     [ASSAY_ROUND_QNNPACK_ADD] = {{"qnnpack_add"}, scale_once, add_in_fixed_point, TIES_AWAY, false},
 };

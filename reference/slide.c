@@ -22,6 +22,43 @@ bool assay_slide_shape(const Slide *slides, bool ceil, int64_t batch, int64_t ch
     return true;
 }
 
+static bool transposed_extent(const Slide *slide, int64_t adjust, const char *name, int64_t *extent,
+                              assay_error *error) {
+    if (adjust >= slide->stride) {
+        return FAIL(
+            error, "adjust is less than the stride, but in %s it is %" PRId64 " at stride %" PRId64,
+            name, adjust, slide->stride);
+    }
+    if (slide->extent > INT64_MAX / 4 / slide->stride ||
+        slide->window > INT64_MAX / 4 / slide->dilation) {
+        return FAIL(error, "the output's %s is too large", name);
+    }
+    const int64_t whole = slide->stride * (slide->extent - 1) + reach(slide) + adjust;
+    *extent = whole - slide->before - slide->after;
+    return *extent > 0 ||
+           FAIL(error, "the pads remove all of the output's %s, which is %" PRId64 " without them",
+                name, whole);
+}
+
+bool assay_slide_transposed_shape(const Slide *slides, const int32_t *adjust, int64_t batch,
+                                  int64_t channels, assay_tensor *out, assay_error *error) {
+    *out = (assay_tensor){.rank = 4, .shape = {batch, 0, 0, channels}};
+    return transposed_extent(&slides[0], adjust[0], "height", &out->shape[1], error) &&
+           transposed_extent(&slides[1], adjust[1], "width", &out->shape[2], error);
+}
+
+int64_t assay_slide_transposed_terms(const Slide *slide) {
+    /* Euclid's algorithm: the cells that meet pixels are stride / gcd(stride, dilation) apart. */
+    int64_t divisor = slide->stride;
+    for (int64_t rest = slide->dilation; rest > 0;) {
+        const int64_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    const int64_t period = slide->stride / divisor;
+    return lesser_count((slide->window + period - 1) / period, slide->extent);
+}
+
 /* How many of the window's cells lie before a position. */
 static int64_t cells_before(const Slide *slide, int64_t origin, int64_t position) {
     const int64_t distance = position > origin ? position - origin : 0;

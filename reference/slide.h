@@ -40,6 +40,25 @@ static inline Slide slide_of(const assay_tensor *x, int32_t axis, int64_t window
 bool assay_slide_shape(const Slide *slides, bool ceil, int64_t batch, int64_t channels,
                        assay_tensor *out, assay_error *error);
 
+/* The same for a transposed convolution (LIN-13). */
+bool assay_slide_transposed_shape(const Slide *slides, const int32_t *adjust, int64_t batch,
+                                  int64_t channels, assay_tensor *out, assay_error *error);
+
+/* The most cells of a transposed window that meet the image at once. */
+int64_t assay_slide_transposed_terms(const Slide *slide);
+
+/* Where cell i of output j's window meets the image, or -1 if it does not. */
+static inline int64_t slide_source(const Slide *slide, bool transposed, int64_t j, int64_t i) {
+    const int64_t offset = i * slide->dilation - slide->before;
+    int64_t source = -1;
+    if (!transposed) {
+        source = j * slide->stride + offset;
+    } else if ((j - offset) % slide->stride == 0) {
+        source = (j - offset) / slide->stride;
+    }
+    return source >= 0 && source < slide->extent ? source : -1;
+}
+
 /* The cells of window j that lie in the image, or also in its padding. */
 Cells assay_slide_cells(const Slide *slide, int64_t j, bool with_padding);
 

@@ -8,6 +8,9 @@ static const char *value_clauses(const Generator *g) {
     if (is_max(g)) {
         return "POOL-1 POOL-4 POOL-5";
     }
+    if (strcmp(g->op->name, "l2_pool") == 0) {
+        return "POOL-1 POOL-7 POOL-9";
+    }
     return g->quantized ? "POOL-1 POOL-7 POOL-8 QUANT-1 QUANT-2" : "POOL-1 POOL-6 POOL-7";
 }
 
@@ -27,8 +30,9 @@ static void put_data(Generator *g) {
 /* Kernels vectorize the channels, and change their method above 9 cells. */
 static void channel_counts(Generator *g) {
     for (int32_t channels = 1; channels <= 130; channels = next_length(g, channels)) {
-        for (int32_t window = 2; window <= 4; window += amount(g, 3, 1)) {
-            const int32_t size = g->full ? window : draw(g, 2, 4);
+        const int32_t windows = portion(g, 1, 3);
+        for (int32_t turn = 0; turn < windows; turn++) {
+            const int32_t size = windows == 3 ? 2 + turn : draw(g, 2, 4);
             const Sliding s = square_sliding(size, size + 2, size, 1, one_in(g, 3));
             put_pool(g, &s, 1, channels);
             put_data(g);
@@ -40,8 +44,9 @@ static void channel_counts(Generator *g) {
 /* The windows that libraries specialize, at every width: NCHW kernels vectorize that axis. */
 static void widths(Generator *g) {
     for (int32_t width = 1; width <= amount(g, 9, 36); width++) {
-        for (int32_t form = 0; form < amount(g, 1, 12); form++) {
-            const int32_t choice = g->full ? form : draw(g, 0, 11);
+        const int32_t forms = portion(g, 1, 12);
+        for (int32_t form = 0; form < forms; form++) {
+            const int32_t choice = forms == 12 ? form : draw(g, 0, 11);
             const int32_t window = 2 + choice % 2;
             const int32_t pad = width < window || one_in(g, 2);
             const Sliding s = square_sliding(4, width, window, 1 + choice / 2 % 3, pad);
@@ -67,7 +72,7 @@ static void put_options(Generator *g) {
 }
 
 static void geometries(Generator *g) {
-    for (int32_t turn = 0; turn < amount(g, 30, 600); turn++) {
+    for (int32_t turn = 0; turn < portion(g, 30, 600); turn++) {
         const Sliding s = draw_sliding(g);
         const int32_t batch = draw(g, 1, 2);
         put_pool(g, &s, batch, draw(g, 1, 19));
@@ -107,7 +112,11 @@ static void values(Generator *g) {
         for (int32_t window = 2; window <= amount(g, 2, 4); window++) {
             const Sliding s = square_sliding(9, 11, window, 2, window == 3);
             put_pool(g, &s, 1, 19);
-            put(g, "data=%s", kinds[i][0]);
+            if (strcmp(kinds[i][0], "offset") == 0) {
+                put_offset(g);
+            } else {
+                put(g, "data=%s", kinds[i][0]);
+            }
             emit(g, kinds[i][1]);
         }
     }

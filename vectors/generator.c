@@ -87,6 +87,11 @@ void put_clamp(Generator *g, double magnitude) {
         form == 2 ? INFINITY : hi);
 }
 
+void put_offset(Generator *g) {
+    /* Near 4096, where `offset` lies, 16-bit floats are all equal and sums of f16 overflow. */
+    put(g, g->is_float && g->types[0] != ASSAY_F32 ? "x.range=15,17" : "data=offset");
+}
+
 void put_layout(Generator *g, int32_t turn) {
     static const int32_t slots[] = {0, OUT_SLOT};
     for (size_t i = 0; i < G_N_ELEMENTS(slots); i++) {

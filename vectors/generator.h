@@ -57,6 +57,9 @@ void put_centered(Generator *g, int32_t slot, double scale);
 /* Puts a clamp that cuts into results of about this magnitude. */
 void put_clamp(Generator *g, double magnitude);
 
+/* Puts data whose first input, x, has a mean far above its spread, within the type's precision. */
+void put_offset(Generator *g);
+
 /* Puts one way of handing over memory, chosen by `turn`: padded rows, misaligned addresses, NCHW or
  * threads. The first input and the output are images. */
 void put_layout(Generator *g, int32_t turn);
@@ -64,6 +67,18 @@ void put_layout(Generator *g, int32_t turn);
 /* How many of something the suite has. */
 static inline int32_t amount(const Generator *g, int32_t smoke, int32_t full) {
     return g->full ? full : smoke;
+}
+
+/* Whether the first two inputs and the output are all f32 or all qu8. These signatures get the most cases. */
+static inline bool is_main_signature(const Generator *g) {
+    const int32_t type = g->types[0];
+    const bool same = g->types[OUT_SLOT] == type && (g->types[1] == type || !g->types[1]);
+    return same && (type == ASSAY_F32 || type == ASSAY_QU8);
+}
+
+/* Like amount(), but a quarter of it, rounded up, for the other signatures. */
+static inline int32_t portion(const Generator *g, int32_t smoke, int32_t full) {
+    return is_main_signature(g) ? amount(g, smoke, full) : (amount(g, smoke, full) + 3) / 4;
 }
 
 /* The length after `length` on a vectorized axis: in `full` each one, and in `smoke` the smallest

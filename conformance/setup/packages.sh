@@ -23,6 +23,8 @@ is_provided() {
     libjansson-dev) has_header jansson.h ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libmpfr-dev) has_header mpfr.h ;;
+    g++) command -v "${CXX:-g++}" >/dev/null ;;
+    libgemmlowp-dev) "${CXX:-g++}" -E -include gemmlowp/fixedpoint/fixedpoint.h -x c++ /dev/null >/dev/null ;;
     libxnnpack-dev) has_header xnnpack.h ;;
     libpthreadpool-dev) has_header pthreadpool.h ;;
     ocl-icd-opencl-dev) has_header CL/cl.h ;;

@@ -6,7 +6,7 @@ PACKAGES := conformance/setup/packages.sh
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjansson-dev
 BACKEND_PACKAGES := ocl-icd-opencl-dev pocl-opencl-icd libxnnpack-dev libpthreadpool-dev
 SITE_PACKAGES := doxygen doxygen-awesome-css libjs-mathjax
-TEST_PACKAGES := libcmocka-dev libmpfr-dev
+TEST_PACKAGES := libcmocka-dev libmpfr-dev g++ libgemmlowp-dev
 
 have-build-packages:
 	@pkg-config --exists $(HOST_PACKAGES) || { $(PACKAGES) name $(BUILD_PACKAGES); \

@@ -28,6 +28,12 @@ $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/objects/%.o $(TEST_SUPPORT) $(HOST_
 	@mkdir -p $(@D)
 	$(LINK) $^ -lcmocka -lmpfr $(HOST_LIBS)
 
+# gemmlowp is C++. The shim needs no C++ library, so the C compiler still links the test.
+$(BUILD)/tests/reference/tests/test_rounding: $(BUILD)/objects/reference/tests/gemmlowp_shim.o
+$(BUILD)/objects/reference/tests/gemmlowp_shim.o: reference/tests/gemmlowp_shim.h
+	@mkdir -p $(@D)
+	$(CXX) -Wall -Wextra -fPIC -fno-exceptions $(CPPFLAGS) $(CXXFLAGS) -x c++ -c $< -o $@
+
 $(BUILD)/objects/conformance/tests/plugins/%.o: PART_FLAGS = -D_GNU_SOURCE
 $(TEST_PLUGINS): $(BUILD)/tests/plugins/%.so: $(BUILD)/objects/conformance/tests/plugins/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -34,6 +34,21 @@
  *
  * @clause{LIN-6,A multiplier in place of scales} With `multiplier=M shift=n`, σ is
  * @f$M \cdot 2^{-(31+n)}@f$ and the scales are 1. This needs the capability `fixed_point`.
+ *
+ * @clause{LIN-11,Scales for each channel} The weights may have a scale, a zero point or both for each
+ * output channel. That channel's @f$s_w@f$ and @f$z_w@f$ then take their place in LIN-3 and LIN-5,
+ * and the default output spans all channels. This needs the capability `per_channel`.
+ *
+ * @clause{LIN-12,The accumulator as output} An `s32` output is A of LIN-5, exactly, at both levels.
+ * The scales are not read. Nothing is fused after the sum, so a `clamp` or a `multiplier` is an error.
+ *
+ * Every operator of the family has these signatures:
+ *
+ * | signatures | output |
+ * |---|---|
+ * | `f32`, `f16`, `bf16` | LIN-4. A 16-bit sum is held in binary32 unless `accumulator` is declared. |
+ * | `qu8`, `qs8`, `qu8,qs8->qu8` | LIN-5 |
+ * | `qu8,qu8->s32`, `qs8,qs8->s32`, `qu8,qs8->s32` | LIN-12 |
  * @{
  */
 
@@ -46,6 +61,7 @@ typedef struct assay_linear_params {
     int32_t multiplier;  /**< M of LIN-6, from 2^30; 0, the default, to use the scales. */
     int32_t shift;       /**< n of LIN-6. */
     float clamp[2];      /**< The fused limits in real units (NUM-7); infinite by default. */
+    int32_t adjust[2];   /**< The rows and columns that deconv2d adds (LIN-13); 0 by default. */
 } assay_linear_params;
 
 /** @} */
@@ -118,16 +134,83 @@ typedef struct assay_linear_params {
  * convolution with one input channel in each group.
  */
 
+/** @defgroup op_deconv2d deconv2d
+ * @ingroup linear
+ * @f[ \mathit{out}_{n,i,j,o} = \mathit{bias}_o +
+ *     \sum_{\substack{r h_0 - p_{top} + v d_0 = i \\ s h_1 - p_{left} + u d_1 = j}} \sum_c
+ *     x_{n,r,s,gI + c} \cdot w_{o,v,u,c} @f]
+ * `x` is N x H x W x C, and `w` is O x KH x KW x I. Each pixel of `x` adds a copy of the weights,
+ * not flipped, to the output. Groups follow LIN-7.
+ *
+ * @clause{LIN-13,The transposed extent} On each axis the output's extent is
+ * h (W - 1) + d (k - 1) + 1 + a - p₀ - p₁, which must be at least 1. The pads remove cells. `adjust`
+ * gives a, which adds cells at the bottom and the right and is less than the stride. So a conv2d with
+ * the same parameters takes the output's height and width to those of `x`.
+ *
+ * @clause{LIN-14,Gaps} A weight that meets no pixel of `x` for an output lies over padding, as in
+ * LIN-2. An output that no pixel reaches is its bias.
+ *
+ * @par Accuracy
+ * LIN-4 and LIN-5. LIN-9 does not apply.
+ *
+ * @par Examples
+ * @code{.case}
+ * deconv2d f32 x=1x1x2x1 x.values=1,10 w=1x1x3x1 w.values=1,2,3 stride=1,2
+ * out: 1 2 13 20 30
+ *
+ * deconv2d f32 x=1x1x2x1 x.values=1,10 w=1x1x3x1 w.values=1,2,3 stride=1,2 pad=0,0,1,1 adjust=0,1
+ * out: 2 13 20 30
+ *
+ * deconv2d qu8 x=1x1x2x1 x.values=4,5 x.zero=3 w=1x1x1x1 w.values=7 stride=1,2 out.type=s32
+ * out: 7 0 14
+ * @endcode
+ *
+ * @par Libraries
+ * QNNPACK has the same extent and calls a the adjustment. PyTorch calls it `output_padding`, and
+ * puts the input channels on the first axis of the weights.
+ */
+
+/** @defgroup op_fully_connected fully_connected
+ * @ingroup linear
+ * @f[ \mathit{out}_{i,o} = \mathit{bias}_o + \sum_k x_{i,k} \cdot w_{o,k} @f]
+ *
+ * @clause{LIN-15,One row of weights for each output} `x` is M x K, `w` is N x K and the output is
+ * M x N. An input with more axes is an error: it is not flattened.
+ *
+ * @par Accuracy
+ * LIN-4 and LIN-5.
+ *
+ * @par Examples
+ * In the last example a pair of products does not fit in 16 bits.
+ * @code{.case}
+ * fully_connected f32 x=1x2 x.values=1,10 w=3x2 w.values=1,2,3,4,5,6 bias=3 bias.values=0.5,0,-1
+ * out: 21.5 43 64
+ *
+ * fully_connected qs8 x=1x1 x.values=4 w=2x1 w.values=5,5 w.scale=1,0.5 w.zero=0,2 out.scale=2
+ * out: 10 3
+ *
+ * fully_connected qu8 x=1x2 x.values=255 w=1x2 w.type=qs8 w.values=127 out.type=s32
+ * out: 64770
+ * lo: 64770
+ * hi: 64770
+ * @endcode
+ *
+ * @par Libraries
+ * PyTorch's QNNPACK has a scale and a zero point for each output channel, and the standalone one has
+ * neither. Without VNNI, oneDNN saturates pairs of products to 16 bits.
+ */
+
 /** @defgroup op_matmul matmul
  * @ingroup linear
  * @f[ \mathit{out}_{\ldots,i,j} = \sum_k x_{\ldots,i,k} \cdot y_{\ldots,k,j} @f]
- * `x` is ... x M x K and `y` is ... x K x N. Neither is constant.
+ * `x` is ... x M x K and `y` is ... x K x N. Neither is constant. `y` has the part of the weights in
+ * LIN-5. If it has two axes, its columns may be the channels of LIN-11.
  *
  * @clause{LIN-10,Batches} The axes before the last two are broadcast as in ELT-2. An input with more
  * than two axes needs the capability `batch`.
  *
  * @par Accuracy
- * LIN-4.
+ * LIN-4 and LIN-5.
  *
  * @par Examples
  * @code{.case}
@@ -136,6 +219,9 @@ typedef struct assay_linear_params {
  *
  * matmul f32 x=2x1x2 x.values=1,2,3,4 y=2x1 y.values=10,1
  * out: 12 34
+ *
+ * matmul qs8 x=1x2 x.values=-128,127 x.zero=-1 y=2x1 y.values=3,4 y.zero=1 out.type=s32
+ * out: 130
  * @endcode
  *
  * @par Libraries

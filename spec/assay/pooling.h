@@ -111,4 +111,35 @@ typedef struct assay_pooling_params {
  * XNNPACK's float kernel never does.
  */
 
+/** @defgroup op_l2_pool l2_pool
+ * @ingroup pooling
+ * @f[ y = \sqrt{\frac{1}{D} \sum_{\text{real cells}} x^2} @f]
+ * D is that of POOL-7, and an empty window follows POOL-3 as an average does. The types are floats.
+ *
+ * @clause{POOL-9,The root mean square} The mean of the squares has the interval that POOL-6 gives an
+ * average of those squares. The output is within 6u, relatively, of the square root of a value in
+ * that interval. The intermediate is @f$\sum x^2@f$.
+ *
+ * @par Accuracy
+ * The 6u is a square root of 3 ULP, as OpenCL allows. The rounding of each square is the first of
+ * the n roundings in @f$\gamma_{n+6}@f$. A kernel need not rescale its cells, so squares may overflow
+ * and underflow.
+ *
+ * @par Examples
+ * @code{.case}
+ * l2_pool f32 x=1x1x2x1 x.values=1,-7 window=1,2
+ * out: 5
+ *
+ * l2_pool f32 x=1x1x1x1 x.values=-6 window=2,2 pad=1,0,1,0
+ * out: 3
+ *
+ * l2_pool f32 x=1x1x2x1 x.values=1e20 window=1,2
+ * out: any
+ * @endcode
+ *
+ * @par Libraries
+ * Compute Library divides by D as here, and refuses quantized types. Its f16 kernels sum in f16
+ * unless mixed precision is requested, which is the declaration `accumulator=f16`.
+ */
+
 #endif
