@@ -149,6 +149,17 @@ static void dense_window(Generator *g, int32_t window) {
     fixed_sizes(g, &deep, &small, &large);
 }
 
+/* The shapes that libraries give to Winograd. A bias would hide its error on sums of a term or two. */
+static void winograd_shapes(Generator *g) {
+    for (int32_t turn = 0; g->is_float && turn < amount(g, 1, 8); turn++) {
+        const int32_t channels = 8 << turn % 4;
+        const int32_t side = draw(g, 11, 14 + turn);
+        put(g, "x=1x%dx%dx%d w=%dx3x3x%d pad=1,1,1,1 data=sparse", side, side + 1, channels,
+            turn ? channels : 4, channels);
+        emit(g, "LIN-4 LIN-9 NUM-2");
+    }
+}
+
 static void conv2d_cases(Generator *g) {
     tiles(g, 1);
     tiles(g, 3);
@@ -156,6 +167,7 @@ static void conv2d_cases(Generator *g) {
         dense_window(g, 1);
     }
     dense_window(g, 3);
+    winograd_shapes(g);
     common_windows(g, 18);
     geometries(g, 19, "LIN-1 LIN-2 LIN-7 NUM-7");
 }
@@ -167,8 +179,9 @@ static void deconv2d_cases(Generator *g) {
         const int32_t stride = draw(g, 1, 3);
         const int32_t window = MAX(2, stride + draw(g, 0, 2));
         const int32_t pad = draw(g, 0, (window - 1) / 2);
+        const int32_t inputs = g->full && is_main_signature(g) ? 131 - length : draw(g, 1, 19);
         const Sizes sizes = {square_sliding(window + 1, window + length % 9, window, stride, pad),
-                             1, 131 - length, length, 1};
+                             1, inputs, length, 1};
         add_linear_case(g, &sizes, ANY_KIND, "LIN-13 LIN-14");
     }
     dense_window(g, 3);
