@@ -295,6 +295,21 @@ TEST(sizes_beyond_memory_are_errors) {
         assay_tensor_init(&problem.in[1], ASSAY_F32, 4, (int64_t[]){1, 1, 1, 1}, &element, NULL));
     assert_false(assay_problem_complete(&problem, &error));
     assert_contains(error.message, "width is too large");
+
+    /* One element stands for all the weights, which cannot be packed. */
+    assay_problem product = {.op = "matmul"};
+    assert_true(assay_tensor_init(&product.in[0], ASSAY_QU8, 2, (int64_t[]){1, 1}, &element, NULL));
+    assert_true(assay_tensor_init(&product.in[1], ASSAY_QU8, 2, (int64_t[]){1, INT64_C(1) << 58},
+                                  &element, NULL));
+    product.in[1].strides[1] = 0;
+    assert_true(assay_problem_complete(&product, NULL));
+    assert_null(assay_oracle_new(&product, NULL, &error));
+    assert_contains(error.message, "out of memory");
+}
+
+TEST(a_multiplier_needs_no_output_scale) {
+    const char *line = "matmul qu8 x=1x1 x.values=9 y=1x1 y.values=8 multiplier=1610612736 shift=1";
+    assert_same(interval_at(line, "strict", 0).expected, 9 * 8 * 0.375);
 }
 
 int main(void) {
@@ -310,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_transposed_window_counts_the_cells_that_meet_pixels),
         cmocka_unit_test(bad_problems_are_refused),
         cmocka_unit_test(sizes_beyond_memory_are_errors),
+        cmocka_unit_test(a_multiplier_needs_no_output_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
