@@ -46,20 +46,26 @@ static assay_interval mean_of_codes(const assay_oracle *oracle, double sum, doub
     return once;
 }
 
+assay_interval assay_mean_interval(const assay_oracle *oracle, Sum sum, double divisor,
+                                   const char *clause) {
+    sum.roundings += 6;
+    sum.grain = 0;
+    const assay_interval total = assay_sum_interval(oracle, &sum, clause);
+    /* Elements that are scaled before they are summed underflow after the division. */
+    const double error =
+        (total.hi - total.expected) / divisor + sum.terms * underflow_error(oracle);
+    assay_interval mean = around(total.expected / divisor, error, total.clause);
+    mean.rule = total.rule;
+    return mean;
+}
+
 assay_interval assay_aggregate_mean(const assay_oracle *oracle, const Aggregate *all, double count,
                                     const char *clause) {
     if (oracle->quantized) {
         return unless_overflowing(all, mean_of_codes(oracle, all->sum, count, clause));
     }
-    Sum sum = assay_sum_of_values(oracle, all->sum, all->magnitude, &all->profile);
-    sum.roundings = 6;
-    sum.grain = 0;
-    const assay_interval total = assay_sum_interval(oracle, &sum, clause);
-    /* Elements that are scaled before they are summed underflow after the division. */
-    const double error = (total.hi - total.expected) / count + sum.terms * underflow_error(oracle);
-    assay_interval mean = around(total.expected / count, error, total.clause);
-    mean.rule = total.rule;
-    return assay_settle_float(oracle, mean);
+    const Sum sum = assay_sum_of_values(oracle, all->sum, all->magnitude, &all->profile);
+    return assay_settle_float(oracle, assay_mean_interval(oracle, sum, count, clause));
 }
 
 assay_interval assay_aggregate_maximum(const assay_oracle *oracle, const Aggregate *all,

@@ -24,6 +24,10 @@ static inline void aggregate_add(const assay_oracle *oracle, Aggregate *all, dou
 assay_interval assay_aggregate_sum(const assay_oracle *oracle, const Aggregate *all, double count,
                                    const char *clause);
 
+/* POOL-6: the real interval of a sum's mean. */
+assay_interval assay_mean_interval(const assay_oracle *oracle, Sum sum, double divisor,
+                                   const char *clause);
+
 assay_interval assay_aggregate_mean(const assay_oracle *oracle, const Aggregate *all, double count,
                                     const char *clause);
 

@@ -87,7 +87,43 @@ assay_interval assay_settle(const assay_oracle *oracle, assay_interval real) {
     return settled;
 }
 
+bool assay_check_multiplier(const assay_problem *problem, assay_multiplier given,
+                            assay_error *error) {
+    if (!given.multiplier) {
+        return !given.shift || FAIL(error, "shift needs a multiplier");
+    }
+    if (given.multiplier < 1 << 30) {
+        return FAIL(error, "multiplier is from 2^30 to 2^31 - 1, not %" PRId32, given.multiplier);
+    }
+    if (!assay_type_is_quantized(problem->out.type)) {
+        return FAIL(error, "multiplier needs a quantized output");
+    }
+    bool unscaled = problem->out.quantization.scale == 0 || problem->out.quantization.scale == 1;
+    for (int32_t i = 0; i < ASSAY_MAX_INPUTS; i++) {
+        const assay_quantization *q = &problem->in[i].quantization;
+        unscaled = unscaled && (!assay_type_is_quantized(problem->in[i].type) ||
+                                (!q->channel_scales && q->scale == 1));
+    }
+    return unscaled ||
+           FAIL(error, "multiplier and shift take the place of scales: give one or the other");
+}
+
+uint32_t assay_one_value_need(const assay_tensor *tensor, double lo, double hi) {
+    if (!assay_type_is_quantized(tensor->type)) {
+        return lo == hi ? ASSAY_CAN_ONE_VALUE : 0;
+    }
+    /* Limits less than a step apart may round to one code. */
+    double range[2];
+    assay_code_range(tensor, range);
+    const double scale = tensor->quantization.scale;
+    const double steps = lesser(hi / scale, range[1]) - greater(lo / scale, range[0]);
+    return steps <= 1 ? ASSAY_CAN_ONE_VALUE : 0;
+}
+
 assay_quantization assay_spanning(int32_t type, double lo, double hi) {
+    if (!assay_type_is_quantized(type)) {
+        return (assay_quantization){.scale = 1};
+    }
     const assay_format *format = assay_format_of(type);
     /* qs16 is symmetric in the libraries that have it. */
     const double bottom = type == ASSAY_QS16 ? -greater(-lo, hi) : lesser(lo, 0);

@@ -37,6 +37,13 @@ assay_interval assay_settle_scaled(const assay_oracle *oracle, double accumulato
 /* Takes a real interval to the output, float or quantized; codes come from the quantize form. */
 assay_interval assay_settle(const assay_oracle *oracle, assay_interval real);
 
+/* Checks `multiplier` and `shift`, which are both 0 unless they take the place of the scales. */
+bool assay_check_multiplier(const assay_problem *problem, assay_multiplier given,
+                            assay_error *error);
+
+/* ASSAY_CAN_ONE_VALUE if real limits may leave a tensor a single value, or else 0. */
+uint32_t assay_one_value_need(const assay_tensor *tensor, double lo, double hi);
+
 /* The quantization of a type whose codes span the reals from lo to hi, and 0. */
 assay_quantization assay_spanning(int32_t type, double lo, double hi);
 

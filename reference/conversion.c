@@ -77,7 +77,7 @@ static assay_interval cast_to_float(const assay_oracle *oracle, double x) {
 static assay_interval cast_to_integer(const assay_oracle *oracle, double x) {
     const double whole = trunc(x);
     const double saturated = assay_round_to(oracle->problem.out.type, whole);
-    if (((const Params *)oracle->problem.params)->overflow == ASSAY_CAST_SATURATE) {
+    if (((const Params *)oracle->problem.params)->overflow == ASSAY_SATURATE) {
         return isfinite(x)      ? exactly(saturated, "CVT-9")
                : oracle->strict ? exactly(saturated, "CVT-10")
                                 : anything(saturated, "CVT-10");
@@ -124,15 +124,9 @@ static const assay_method method = {
 
 static bool requantize_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
     const Params *params = problem->params;
-    const float out_scale = problem->out.quantization.scale;
-    if (params->multiplier ? params->multiplier < 1 << 30 : params->shift != 0) {
-        return FAIL(error, "shift needs a multiplier from 2^30 to 2^31 - 1, not %" PRId32,
-                    params->multiplier);
-    }
-    if (params->multiplier && (input_scale(problem) != 1 || (out_scale != 0 && out_scale != 1))) {
-        return FAIL(error, "multiplier and shift take the place of scales: give one or the other");
-    }
-    return assay_same_shape(problem, out, error);
+    return assay_check_multiplier(problem, (assay_multiplier){params->multiplier, params->shift},
+                                  error) &&
+           assay_same_shape(problem, out, error);
 }
 
 static assay_quantization requantize_quantization(const assay_operator *op,
@@ -169,21 +163,15 @@ static const assay_method requantize_method = {
 };
 
 static const assay_field fields[] = {
-    {.key = "overflow",
-     .help = "what becomes of an integer out of range",
-     .kind = ASSAY_FIELD_CHOICE,
-     .offset = offsetof(Params, overflow),
-     .count = 1,
-     .highest = ASSAY_CAST_WRAP,
-     .choices = (const char *const[]){"saturate", "wrap", NULL}},
-    FIELD(Params, multiplier, ASSAY_FIELD_INTEGER, 0, INT32_MAX, "M, in place of scales"),
-    FIELD(Params, shift, ASSAY_FIELD_INTEGER, -30, 62, "n: the scale is M * 2^-(31 + n)"),
+    CHOICE_FIELD(Params, overflow, ASSAY_WRAP, "what becomes of an integer out of range",
+                 "saturate", "wrap"),
+    MULTIPLIER_FIELDS(Params),
     {0},
 };
 
 static const assay_role inputs[] = {{.name = "x", .range = {-128, 128}}, {0}};
 static const assay_role channel_inputs[] = {{.name = "x", .flags = ASSAY_ROLE_PER_CHANNEL}, {0}};
-static const Params defaults = {.overflow = ASSAY_CAST_SATURATE};
+static const Params defaults = {.overflow = ASSAY_SATURATE};
 
 #define TO_FLOATS(from) from "->f32 " from "->f16 " from "->bf16"
 #define TO_CODES(from) from "->qu8 " from "->qs8 " from "->qs16"

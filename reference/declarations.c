@@ -5,9 +5,10 @@
 
 const char *assay_capability_name(int32_t bit) {
     static const char *const names[] = {
-        "strides",      "nchw",        "inplace",     "dilation",   "groups",     "ceil",
-        "exclude_pad",  "wide_pad",    "unit_window", "batch",      "rescale",    "wide_scale",
-        "coefficients", "fixed_point", "per_channel", "outer_axis", "larger_out",
+        "strides",    "nchw",        "inplace",      "dilation",       "groups",
+        "ceil",       "exclude_pad", "wide_pad",     "unit_window",    "batch",
+        "rescale",    "wide_scale",  "coefficients", "fixed_point",    "per_channel",
+        "outer_axis", "larger_out",  "one_value",    "offset_weights",
     };
     return bit >= 0 && (size_t)bit < ASSAY_COUNT_OF(names) ? names[bit] : NULL;
 }

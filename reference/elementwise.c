@@ -25,7 +25,7 @@ assay_interval assay_binary_settle_integer(const assay_oracle *oracle, int64_t e
                                            const char *clause) {
     const assay_format *format = oracle->output;
     const int64_t clamped = limit_integer(exact, rint(oracle->clamp[0]), rint(oracle->clamp[1]));
-    const bool wraps = elementwise_params(&oracle->problem)->overflow == ASSAY_ELEMENTWISE_WRAP;
+    const bool wraps = elementwise_params(&oracle->problem)->overflow == ASSAY_WRAP;
     const int64_t result =
         wraps ? wrapped(clamped, format) : limit_integer(clamped, format->lowest, format->highest);
     return exactly((double)result, result != clamped  ? "ELT-5"
@@ -130,25 +130,18 @@ static const assay_method bias_method = {
     .in_place = true,
 };
 
-#define CHOICE(name, last, text, ...)                                                              \
-    {                                                                                              \
-        .key = #name, .help = (text), .kind = ASSAY_FIELD_CHOICE,                                  \
-        .offset = offsetof(Params, name), .count = 1, .highest = (last),                           \
-        .choices = (const char *const[]){__VA_ARGS__, NULL},                                       \
-    }
-
 static const assay_field fields[] = {
     CLAMP_FIELD(Params),
-    CHOICE(overflow, ASSAY_ELEMENTWISE_WRAP, "what becomes of an integer result that does not fit",
-           "saturate", "wrap"),
+    CHOICE_FIELD(Params, overflow, ASSAY_WRAP,
+                 "what becomes of an integer result that does not fit", "saturate", "wrap"),
     FIELD(Params, scale, ASSAY_FIELD_REAL, 0, 1, "the factor, usually 1/255 or a power of two"),
-    CHOICE(round, ASSAY_PIXELWISE_HALF_EVEN, "how the scaled product is rounded", "auto", "trunc",
-           "half_up", "half_even"),
+    CHOICE_FIELD(Params, round, ASSAY_PIXELWISE_HALF_EVEN, "how the scaled product is rounded",
+                 "auto", "trunc", "half_up", "half_even"),
     FIELD(Params, block, ASSAY_FIELD_INTEGER, 0, BLOCK, "4 if x is blocks x pixels x 4"),
-    CHOICE(norm, ASSAY_MAGNITUDE_L1, "the length of the vector, or the sum of magnitudes", "l2",
-           "l1"),
-    CHOICE(range, ASSAY_PHASE_UNSIGNED, "a full turn in 256 steps, or a half turn in degrees",
-           "signed", "unsigned"),
+    CHOICE_FIELD(Params, norm, ASSAY_MAGNITUDE_L1,
+                 "the length of the vector, or the sum of magnitudes", "l2", "l1"),
+    CHOICE_FIELD(Params, range, ASSAY_PHASE_UNSIGNED,
+                 "a full turn in 256 steps, or a half turn in degrees", "signed", "unsigned"),
     {0},
 };
 

@@ -29,6 +29,8 @@ static bool limiter_shape(const assay_problem *problem, assay_tensor *out, assay
 
 static void limiter_describe(const assay_problem *problem, assay_traits *traits) {
     traits->needs |= assay_rescale_need(&problem->out, problem->in[0].quantization);
+    traits->needs |= assay_one_value_need(&problem->in[0], lower_limit(traits->op, problem->params),
+                                          upper_limit(traits->op, problem->params));
 }
 
 static assay_interval limit_float(const assay_oracle *oracle, double x, double unused) {

@@ -8,8 +8,7 @@ typedef assay_linear_params Params;
 static const assay_field fields[] = {
     SLIDE_FIELDS(Params),
     FIELD(Params, groups, ASSAY_FIELD_INTEGER, 1, INT32_MAX, "the number of groups"),
-    FIELD(Params, multiplier, ASSAY_FIELD_INTEGER, 0, INT32_MAX, "M, in place of scales"),
-    FIELD(Params, shift, ASSAY_FIELD_INTEGER, -30, 62, "n: the scale is M * 2^-(31 + n)"),
+    MULTIPLIER_FIELDS(Params),
     CLAMP_FIELD(Params),
     FIELD(Params, adjust, ASSAY_FIELD_INTEGER, 0, LARGEST_STEP, "rows,columns added to the output"),
     {0},

@@ -38,6 +38,7 @@ typedef struct assay_method {
     void (*evaluate)(const assay_oracle *oracle, const int64_t *at, int64_t count,
                      assay_interval *intervals);
     bool in_place;
+    bool shares_terms; /* `prepare` goes over them once for all the outputs */
 } assay_method;
 
 /* One schema row for the member `name` of a parameter struct, whose key is the same word. */
@@ -46,6 +47,18 @@ typedef struct assay_method {
         .key = #name, .help = (text), .kind = (field_kind), .offset = offsetof(params, name),      \
         .count = sizeof(((params *)0)->name) / 4, .lowest = (least), .highest = (most)             \
     }
+
+/* The same for a choice among the names that follow, of which the last has the value `last`. */
+#define CHOICE_FIELD(params, name, last, text, ...)                                                \
+    {                                                                                              \
+        .key = #name, .help = (text), .kind = ASSAY_FIELD_CHOICE,                                  \
+        .offset = offsetof(params, name), .count = 1, .highest = (last),                           \
+        .choices = (const char *const[]){__VA_ARGS__, NULL},                                       \
+    }
+
+#define MULTIPLIER_FIELDS(params)                                                                  \
+    FIELD(params, multiplier, ASSAY_FIELD_INTEGER, 0, INT32_MAX, "M, in place of scales"),         \
+        FIELD(params, shift, ASSAY_FIELD_INTEGER, -30, 62, "n: the scale is M * 2^-(31 + n)")
 
 #define CLAMP_FIELD(params)                                                                        \
     FIELD(params, clamp, ASSAY_FIELD_REAL, -INFINITY, INFINITY, "fused limits LO,HI in real units")

@@ -4,17 +4,12 @@
 
 #include "reference/families.h"
 
-#define LARGEST_SIZE 65535
+#define WIDEST_WINDOW 65535
 
 static const assay_field fields[] = {
-    {.key = "region",
-     .help = "where the window of lrn lies",
-     .kind = ASSAY_FIELD_CHOICE,
-     .offset = offsetof(Params, region),
-     .count = 1,
-     .highest = ASSAY_LRN_IN_MAP_2D,
-     .choices = (const char *const[]){"cross_map", "in_map_1d", "in_map_2d", NULL}},
-    FIELD(Params, size, ASSAY_FIELD_INTEGER, 1, LARGEST_SIZE, "the odd extent of the window"),
+    CHOICE_FIELD(Params, region, ASSAY_LRN_IN_MAP_2D, "where the window of lrn lies", "cross_map",
+                 "in_map_1d", "in_map_2d"),
+    FIELD(Params, size, ASSAY_FIELD_INTEGER, 1, WIDEST_WINDOW, "the odd extent of the window"),
     FIELD(Params, alpha, ASSAY_FIELD_REAL, 0, FLT_MAX, "the factor of the squares"),
     FIELD(Params, beta, ASSAY_FIELD_REAL, FLT_MIN, FLT_MAX,
           "the exponent of lrn, or the factor of x in a softmax"),

@@ -223,6 +223,7 @@ static void evaluate_channels(const assay_oracle *oracle, const int64_t *at, int
 }
 
 const assay_method assay_layer_norm_method = {
+    .shares_terms = true,
     .shape = shape,
     .describe = describe_rows,
     .prepare = prepare_layer_norm,
@@ -231,6 +232,7 @@ const assay_method assay_layer_norm_method = {
 };
 
 const assay_method assay_rms_norm_method = {
+    .shares_terms = true,
     .shape = shape,
     .describe = describe_rows,
     .prepare = prepare_rms_norm,

@@ -1,6 +1,6 @@
 #include "assay/pooling.h"
 
-#include "reference/codes.h"
+#include "reference/aggregate.h"
 #include "reference/families.h"
 #include "reference/slide.h"
 
@@ -8,11 +8,8 @@ typedef assay_pooling_params Params;
 
 /* What the real cells of one window and channel come to. */
 typedef struct {
-    double maximum;
-    double sum;
-    double magnitude;
+    Aggregate all;
     double squares;
-    Profile profile;
 } Tally;
 
 typedef struct {
@@ -77,58 +74,11 @@ static assay_interval max_pool(const assay_oracle *oracle, const Window *window,
     if (window->real == 0) {
         return assay_settle(oracle, anything(-INFINITY, "POOL-3"));
     }
-    if (oracle->quantized) {
-        const assay_tensor *x = &oracle->problem.in[0];
-        const Rescale rescale = assay_rescale_between(x, &oracle->problem.out, false);
-        return assay_settle_scaled(oracle, tally->maximum, fabs((double)x->quantization.zero),
-                                   &rescale, clause);
-    }
-    assay_interval interval = exactly(tally->maximum, clause);
-    if (tally->profile.flushable && fabs(tally->maximum) < oracle->subnormal_below) {
-        admit(&interval, around(0, oracle->subnormal_below, NULL));
-    }
-    return assay_settle_float(oracle,
-                              tally->profile.special ? from_special(oracle, interval) : interval);
+    return assay_aggregate_maximum(oracle, &tally->all, window->real, clause);
 }
 
 static void max_describe(const assay_problem *problem, assay_traits *traits) {
     traits->needs |= assay_rescale_need(&problem->out, problem->in[0].quantization);
-}
-
-static assay_interval average_codes(const assay_oracle *oracle, const Tally *tally, double divisor,
-                                    const char *clause) {
-    const assay_quantization *x = &oracle->problem.in[0].quantization;
-    const float out_scale = oracle->problem.out.quantization.scale;
-    const double ratio = (double)x->scale / out_scale;
-    const double zero = fabs((double)x->zero);
-    const Rescale rescale =
-        assay_rescale(ratio / divisor, x->scale / (out_scale * (float)divisor), false);
-    assay_interval interval =
-        assay_settle_scaled(oracle, tally->sum, zero * divisor, &rescale, clause);
-    if (tally->magnitude > INT32_MAX) {
-        return anything(interval.expected, "NUM-6");
-    }
-    /* Rounding to an input code first. Where a tie is near, that may be either neighbour. */
-    const double mean = tally->sum / divisor;
-    const double reach = 0.5 + FLOAT_EVALUATION * (fabs(mean) + zero);
-    assay_interval on_grid = exactly(ceil(mean - reach) * ratio, NULL);
-    on_grid.hi = floor(mean + reach) * ratio;
-    admit(&interval, assay_settle_code(oracle, interval.expected, on_grid, zero * ratio));
-    return interval;
-}
-
-/* POOL-6: the real interval of a sum's mean. */
-static assay_interval mean_of(const assay_oracle *oracle, Sum sum, double divisor,
-                              const char *clause) {
-    sum.roundings += 6;
-    sum.grain = 0;
-    const assay_interval total = assay_sum_interval(oracle, &sum, clause);
-    /* Cells that are scaled before they are summed underflow after the division. */
-    const double error =
-        (total.hi - total.expected) / divisor + sum.terms * underflow_error(oracle);
-    assay_interval mean = around(total.expected / divisor, error, total.clause);
-    mean.rule = total.rule;
-    return mean;
 }
 
 static assay_interval avg_pool(const assay_oracle *oracle, const Window *window,
@@ -137,11 +87,7 @@ static assay_interval avg_pool(const assay_oracle *oracle, const Window *window,
     if (window->divisor == 0) {
         return assay_settle(oracle, anything(0, "POOL-3"));
     }
-    if (oracle->quantized) {
-        return average_codes(oracle, tally, window->divisor, clause);
-    }
-    const Sum sum = assay_sum_of_values(oracle, tally->sum, tally->magnitude, &tally->profile);
-    return assay_settle_float(oracle, mean_of(oracle, sum, window->divisor, clause));
+    return assay_aggregate_mean(oracle, &tally->all, window->divisor, clause);
 }
 
 static assay_interval l2_pool(const assay_oracle *oracle, const Window *window,
@@ -149,12 +95,12 @@ static assay_interval l2_pool(const assay_oracle *oracle, const Window *window,
     if (window->divisor == 0) {
         return assay_settle(oracle, anything(0, "POOL-3"));
     }
-    const Profile *x = &tally->profile;
+    const Profile *x = &tally->all.profile;
     Sum sum = assay_sum_of_products(oracle, tally->squares, tally->squares, x, x);
     /* A flushable cell is multiplied by itself, never by a larger one. */
     sum.flushed = x->flushable * oracle->subnormal_below * oracle->subnormal_below;
     assay_interval root =
-        mean_of(oracle, sum, window->divisor, clause_of(window, "POOL-7", "POOL-9"));
+        assay_mean_interval(oracle, sum, window->divisor, clause_of(window, "POOL-7", "POOL-9"));
     const double error = 6 * oracle->accumulator->unit;
     root.expected = sqrt(root.expected);
     root.lo = sqrt(greater(root.lo, 0)) * (1 - error);
@@ -194,7 +140,7 @@ static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t coun
 
     Tally tallies[LONGEST_RUN];
     for (int64_t c = 0; c < count; c++) {
-        tallies[c] = (Tally){.maximum = -INFINITY, .profile = EMPTY_PROFILE};
+        tallies[c] = (Tally){EMPTY_AGGREGATE, 0};
     }
     for (int64_t v = real[0].first; v < real[0].end; v++) {
         for (int64_t u = real[1].first; u < real[1].end; u++) {
@@ -203,11 +149,8 @@ static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t coun
             double x[LONGEST_RUN];
             load_run(&oracle->problem.in[0], cell, count, x);
             for (int64_t c = 0; c < count; c++) {
-                tallies[c].maximum = isnan(x[c]) ? x[c] : greater(tallies[c].maximum, x[c]);
-                tallies[c].sum += x[c];
-                tallies[c].magnitude += fabs(x[c]);
+                aggregate_add(oracle, &tallies[c].all, x[c]);
                 tallies[c].squares += x[c] * x[c];
-                profile_add(oracle, &tallies[c].profile, x[c]);
             }
         }
     }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "assay/words.h"
-#include "reference/method.h"
+#include "reference/codes.h"
 
 assay_problem assay_with_params(const assay_problem *problem, const assay_operator *op) {
     assay_problem filled = *problem;
@@ -183,6 +183,12 @@ bool assay_problem_check(const assay_problem *problem, assay_traits *traits, ass
     if (found.op->method->describe) {
         found.op->method->describe(&filled, &found);
     }
+    const assay_field *clamp = assay_operator_field(found.op, "clamp");
+    if (clamp) {
+        found.needs |= assay_one_value_need(&filled.out, assay_field_value(clamp, filled.params, 0),
+                                            assay_field_value(clamp, filled.params, 1));
+    }
+    found.work = found.op->method->shares_terms ? 1 : found.terms;
     if (traits) {
         *traits = found;
     }

@@ -112,10 +112,6 @@ assay_interval assay_settle_sum(const assay_oracle *oracle, Sum sum, int64_t cha
     return sum.magnitude > INT32_MAX ? anything(interval.expected, "NUM-6") : interval;
 }
 
-static bool has_unit_scale(const assay_tensor *tensor) {
-    return !tensor->quantization.channel_scales && tensor->quantization.scale == 1;
-}
-
 bool assay_check_output_stage(const assay_problem *problem, int64_t channels, assay_error *error) {
     const assay_linear_params *params = problem->params;
     const assay_tensor *bias = &problem->in[BIAS];
@@ -127,19 +123,8 @@ bool assay_check_output_stage(const assay_problem *problem, int64_t channels, as
         (params->clamp[0] > -INFINITY || params->clamp[1] < INFINITY)) {
         return FAIL(error, "an s32 output is the accumulator itself, and takes no clamp");
     }
-    if (!params->multiplier) {
-        return !params->shift || FAIL(error, "shift needs a multiplier");
-    }
-    if (params->multiplier < 1 << 30) {
-        return FAIL(error, "multiplier is from 2^30 to 2^31 - 1, not %" PRId32, params->multiplier);
-    }
-    if (!assay_type_is_quantized(problem->out.type)) {
-        return FAIL(error, "multiplier needs a quantized output");
-    }
-    const bool out_open = problem->out.quantization.scale == 0;
-    return (has_unit_scale(&problem->in[X]) && has_unit_scale(&problem->in[W]) &&
-            (out_open || has_unit_scale(&problem->out))) ||
-           FAIL(error, "multiplier and shift take the place of scales: give one or the other");
+    return assay_check_multiplier(problem, (assay_multiplier){params->multiplier, params->shift},
+                                  error);
 }
 
 /* How many channels have a quantization of their own. */
@@ -185,14 +170,16 @@ assay_quantization assay_sum_quantization(const assay_operator *op, const assay_
 }
 
 uint32_t assay_output_stage_needs(const assay_problem *problem) {
-    if (!assay_type_is_quantized(problem->out.type)) {
-        return 0;
-    }
-    const assay_linear_params *params = problem->params;
-    uint32_t needs = params->multiplier ? ASSAY_CAN_FIXED_POINT : 0;
-    for (int64_t channel = 0; channel < channel_count(&problem->in[W]); channel++) {
+    const assay_tensor *w = &problem->in[W];
+    uint32_t needs =
+        ((const assay_linear_params *)problem->params)->multiplier ? ASSAY_CAN_FIXED_POINT : 0;
+    for (int64_t channel = 0; channel < channel_count(w); channel++) {
         needs |=
-            wide_scale_need(assay_multiplier_value(rescale_of(problem, channel).fixed), 0x1p-32, 1);
+            w->type == ASSAY_QS8 && assay_tensor_zero(w, channel) ? ASSAY_CAN_OFFSET_WEIGHTS : 0;
+        if (assay_type_is_quantized(problem->out.type)) {
+            needs |= wide_scale_need(assay_multiplier_value(rescale_of(problem, channel).fixed),
+                                     0x1p-32, 1);
+        }
     }
     return needs;
 }

@@ -175,6 +175,7 @@ static void log_softmax_evaluate(const assay_oracle *oracle, const int64_t *at, 
 }
 
 const assay_method assay_softmax_method = {
+    .shares_terms = true,
     .shape = shape,
     .quantization = quantization,
     .describe = describe,
@@ -184,6 +185,7 @@ const assay_method assay_softmax_method = {
 };
 
 const assay_method assay_log_softmax_method = {
+    .shares_terms = true,
     .shape = shape,
     .describe = describe,
     .prepare = prepare,

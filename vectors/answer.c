@@ -47,7 +47,7 @@ static bool run_job(Job *job, const Case *c, const assay_policy *policy, int32_t
         return REJECT(error, "%s", cause.message);
     }
     g_mutex_init(&job->lock);
-    for_each_block(assay_tensor_count(&c->problem.out), INTERVAL_COST + c->traits.terms, threads,
+    for_each_block(assay_tensor_count(&c->problem.out), INTERVAL_COST + c->traits.work, threads,
                    function, job);
     g_mutex_clear(&job->lock);
     assay_oracle_free(job->oracle);

@@ -156,10 +156,10 @@ static bool check_limits(const Case *c, GError **error) {
         return REJECT(error, "the tensors have %" PRId64 " elements; the limit is %" PRId64,
                       case_size(c), MOST_ELEMENTS);
     }
-    if (c->traits.terms > MOST_WORK / assay_tensor_count(&c->problem.out)) {
+    if (c->traits.work > MOST_WORK / assay_tensor_count(&c->problem.out)) {
         return REJECT(error,
                       "%" PRId64 " outputs of %" PRId64 " terms each are over the limit of 2^42",
-                      assay_tensor_count(&c->problem.out), c->traits.terms);
+                      assay_tensor_count(&c->problem.out), c->traits.work);
     }
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct {
     char *timeout;
     char *exec;
     char *output;
+    gboolean fail_fast;
 } Options;
 
 static Backend *parse_backend(const Options *options, GError **error) {
@@ -118,7 +119,7 @@ static ExitStatus run_selection(const Invocation *invocation, const Options *opt
     GError *trouble = NULL;
     json_t *cases = run_cases(plan, first, &trouble);
     signal(SIGPIPE, SIG_DFL);
-    json_object_set_new(results, "complete", json_boolean(!trouble));
+    json_object_set_new(results, "complete", json_boolean(json_array_size(cases) == entries->len));
     results_set_cases(results, cases);
     return conclude(results, options->output, trouble, error);
 }
@@ -137,6 +138,8 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         TEXT_OPTION("exec", 0, &options.exec, "CMD",
                     "Starts the worker, in an emulator or on a board"),
         TEXT_OPTION("output", 'o', &options.output, "FILE", "Writes the results as JSON"),
+        {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &options.fail_fast, "Stops at the first failure",
+         NULL},
         G_OPTION_ENTRY_NULL,
     };
     char **operands = parse_options(invocation, entries, NULL, error);
@@ -150,7 +153,9 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         (options.output && !check_writable(options.output, error))) {
         return EXIT_BAD_INPUT;
     }
-    RunPlan plan = {.level = policy.level, .jobs = parse_jobs(options.jobs, error)};
+    RunPlan plan = {.level = policy.level,
+                    .jobs = parse_jobs(options.jobs, error),
+                    .fail_fast = options.fail_fast};
     g_autoptr(Backend) backend = plan.jobs ? parse_backend(&options, error) : NULL;
     plan.backend = backend;
     return backend ? run_selection(invocation, &options, &plan, error) : EXIT_BAD_INPUT;

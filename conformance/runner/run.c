@@ -47,7 +47,7 @@ static bool take_case(Shared *shared, Lane *lane, guint position) {
     } else if (!shared->error) {
         set_input_error(&shared->error, "%s\n  in the case: %.300s", error->message, entry->line);
     }
-    const bool going = !shared->error;
+    const bool going = !shared->error && !(shared->plan->fail_fast && shared->progress.failed);
     g_mutex_unlock(&shared->lock);
     return going;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const GPtrArray *entries;
     int32_t level;
     int32_t jobs;
+    bool fail_fast;   /* start no case after the first failure */
     bool echo_output; /* pass on what the backend prints even in cases that do not fail */
 } RunPlan;
 

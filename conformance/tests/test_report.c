@@ -12,7 +12,7 @@
 static char *contents(const char *path) {
     char *text = NULL;
     require(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
-    return text;
+    return g_steal_pointer(&text);
 }
 
 /* What a reader sees: no tags, decoded numeric entities, and single spaces between words. */

@@ -113,7 +113,7 @@ static void cases_reach_their_kernels_and_schemes(void **state) {
 static void declines_give_their_reasons(void **state) {
     (void)state;
     static const char *const lines[][2] = {
-        {"lu_brelu f32 x=4 min=1 max=1", "refuses equal limits"},
+        {"lu_brelu f32 x=4 min=1 max=1", "lacks the capability one_value"},
         {"relu f32 x=2x3x4 x.pad=1,1", "one axis only"},
         {"add f32 x=1x2x3x4 y=3x4 layout=nchw", "same order"},
         {"avg_pool f32 x=1x3x3x2 pad=1,0,0,0", "never counts padding"},

@@ -71,7 +71,7 @@ static void check_cast_to_integer(int32_t from, int32_t to, int32_t overflow) {
     for (int64_t i = 0; i < count; i++) {
         mpfr_set_d(value, x[i], MPFR_RNDN);
         const int64_t whole = mpfr_get_sj(value, MPFR_RNDZ); /* it saturates, and takes NaN to 0 */
-        const bool wraps = overflow == ASSAY_CAST_WRAP;
+        const bool wraps = overflow == ASSAY_WRAP;
         const bool is_free = wraps && !mpfr_fits_sint_p(value, MPFR_RNDZ);
         const double y = wraps ? low_bits(to, whole) : saturate(to, (double)whole);
         require((is_free ? strict[i].rule == ASSAY_RULE_ANY : is_only(&strict[i], y)) &&
@@ -87,8 +87,8 @@ TEST(cast_matches_mpfr_between_all_types) {
             if (to != from && assay_type_is_float(to)) {
                 check_cast_to_float(from, &float_types[to - ASSAY_F32]);
             } else if (to != from) {
-                check_cast_to_integer(from, to, ASSAY_CAST_SATURATE);
-                check_cast_to_integer(from, to, ASSAY_CAST_WRAP);
+                check_cast_to_integer(from, to, ASSAY_SATURATE);
+                check_cast_to_integer(from, to, ASSAY_WRAP);
             }
         }
     }

@@ -4,7 +4,7 @@
 #ifndef ASSAY_CONVERSION_H
 #define ASSAY_CONVERSION_H
 
-#include <stdint.h>
+#include "number.h"
 
 /** @defgroup conversion Conversions
  * @ingroup spec
@@ -23,15 +23,9 @@
  * @{
  */
 
-/** What cast does with a value that an integer type cannot hold (CVT-9). */
-typedef enum assay_cast_overflow {
-    ASSAY_CAST_SATURATE, /**< `saturate`: the nearest end of the range. */
-    ASSAY_CAST_WRAP      /**< `wrap`: the low bits, in two's complement. */
-} assay_cast_overflow;
-
 /** The parameters of the conversions. */
 typedef struct assay_conversion_params {
-    int32_t overflow;   /**< An #assay_cast_overflow; `saturate` by default. */
+    int32_t overflow;   /**< An #assay_overflow; `saturate` by default. */
     int32_t multiplier; /**< M of CVT-7, from 2^30; 0, the default, to use the scales. */
     int32_t shift;      /**< n of CVT-7. */
 } assay_conversion_params;

@@ -4,7 +4,7 @@
 #ifndef ASSAY_ELEMENTWISE_H
 #define ASSAY_ELEMENTWISE_H
 
-#include <stdint.h>
+#include "number.h"
 
 #include "integer.h"
 #include "pixelwise.h"
@@ -44,16 +44,10 @@
  * @{
  */
 
-/** The values of `overflow` (ELT-5). */
-typedef enum assay_elementwise_overflow {
-    ASSAY_ELEMENTWISE_SATURATE, /**< `saturate`: the nearest value of the type. */
-    ASSAY_ELEMENTWISE_WRAP      /**< `wrap`: the low bits. */
-} assay_elementwise_overflow;
-
 /** The parameters of the elementwise operators. */
 typedef struct assay_elementwise_params {
     float clamp[2];   /**< The fused limits in real units (NUM-7); infinite by default. */
-    int32_t overflow; /**< An #assay_elementwise_overflow. */
+    int32_t overflow; /**< An #assay_overflow. */
     float scale;      /**< The factor of pixelwise_mul, from 0 to 1 (ELT-21); 1 by default. */
     int32_t round;    /**< The #assay_pixelwise_round of pixelwise_mul. */
     int32_t block;    /**< The channels in a block of bias_add: 4, or by default 0 for no blocks. */

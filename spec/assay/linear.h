@@ -29,8 +29,9 @@
  * is exact: no partial sum saturates. The intermediate is the sum of the terms' magnitudes, in 32
  * signed bits. `strict` takes A to the output by the **scale** form, with
  * @f$\sigma = \mathrm{fl}(\mathrm{fl}(s_x s_w) / s_{out})@f$. `core` adds the term of QUANT-3. A σ
- * outside 2⁻³² to 1 needs the capability `wide_scale`. The default output spans three standard
- * deviations of the sum of uniform codes.
+ * outside 2⁻³² to 1 needs the capability `wide_scale`. A zero point other than 0 in a qs8 second
+ * input needs `offset_weights`. The default output spans three standard deviations of the sum
+ * of uniform codes.
  *
  * @clause{LIN-6,A multiplier in place of scales} With `multiplier=M shift=n`, σ is
  * @f$M \cdot 2^{-(31+n)}@f$ and the scales are 1. This needs the capability `fixed_point`.

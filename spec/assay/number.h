@@ -53,6 +53,12 @@ static inline bool assay_type_is_quantized(int32_t type) {
     return type >= ASSAY_QU8 && type <= ASSAY_QS16;
 }
 
+/** The parameter `overflow`: what becomes of an integer that its type cannot hold. */
+typedef enum assay_overflow {
+    ASSAY_SATURATE, /**< `saturate`: the nearest end of the range. */
+    ASSAY_WRAP      /**< `wrap`: the low bits, in two's complement. */
+} assay_overflow;
+
 /** The constants of a type. */
 typedef struct assay_format {
     const char *name;  /**< As case lines write it. */

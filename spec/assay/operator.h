@@ -112,6 +112,7 @@ typedef struct assay_traits {
     char signature[ASSAY_NAME_SIZE]; /**< Its signature. */
     uint32_t needs;        /**< The #assay_capability bits that its values and parameters need. */
     int64_t terms;         /**< The most elements of the first input that one output depends on. */
+    int64_t work;          /**< About how many of those the reference reads for each output. */
     bool may_run_in_place; /**< Whether `out` may be the memory of the first input. */
 } assay_traits;
 

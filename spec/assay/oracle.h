@@ -40,7 +40,8 @@
  * anything.
  *
  * @clause{NUM-7,Fused clamp} `clamp=LO,HI` limits the real result to that range. For a quantized
- * output the limits are quantized like the output, by the scheme's **quantize** form.
+ * output the limits are quantized like the output, by the scheme's **quantize** form. Limits that are
+ * equal, or at most one code apart, need the capability `one_value`.
  *
  * @clause{QUANT-1,Half a code} At `core`, a quantized output lies within half a code of the real
  * result. The half code grows by the error of a binary32 evaluation, @f$\gamma_8@f$ times the
@@ -49,7 +50,8 @@
  *
  * @clause{QUANT-2,The declared scheme} At `strict`, a quantized output equals the result of the
  * declared scheme of @ref rounding, wherever the element sits in the tensor. Each operator says
- * which form applies, and how its multiplier is computed.
+ * which form applies, and how its multiplier is computed. If that computation gives a σ that is not a
+ * normal binary32, σ is the exact ratio of the scales, limited to the normal range and rounded.
  *
  * @clause{QUANT-3,Double rounding} Where an operator lists this term, a multiplier
  * @f$M \cdot 2^{-(31+n)}@f$ with n ≥ 1 adds @f$2^{-(n+1)}@f$ of a code at `core`: the error of

@@ -54,7 +54,11 @@ typedef enum assay_capability {
     ASSAY_CAN_PER_CHANNEL = 1 << 14,
     /** `outer_axis`: a softmax or a reduction along another axis than the last. */
     ASSAY_CAN_OUTER_AXIS = 1 << 15,
-    ASSAY_CAN_LARGER_OUT = 1 << 16 /**< `larger_out`: a copy into a larger tensor. */
+    ASSAY_CAN_LARGER_OUT = 1 << 16, /**< `larger_out`: a copy into a larger tensor. */
+    /** `one_value`: limits, fused or an activation's own, that are equal or at most a code apart. */
+    ASSAY_CAN_ONE_VALUE = 1 << 17,
+    /** `offset_weights`: signed weights whose zero point is not 0. */
+    ASSAY_CAN_OFFSET_WEIGHTS = 1 << 18
 } assay_capability;
 
 /** The name of the capability `1 << bit`, or `NULL` past the last. */

@@ -17,7 +17,7 @@ static double fitted(const Pair *p, mpfr_ptr result) {
     EXACT(hi, rint((double)p->params->clamp[1]));
     mpfr_max(result, result, lo, MPFR_RNDN);
     mpfr_min(result, result, hi, MPFR_RNDN);
-    if (p->params->overflow == ASSAY_ELEMENTWISE_SATURATE) {
+    if (p->params->overflow == ASSAY_SATURATE) {
         return fmin(fmax(mpfr_get_d(result, MPFR_RNDN), format->lowest), format->highest);
     }
     const double modulus = format->highest - format->lowest + 1;

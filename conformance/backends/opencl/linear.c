@@ -72,7 +72,7 @@ static void plan_matmul(const assay_problem *problem, Plan *plan) {
 
 #define CONVOLUTION_ACCEPTS                                                                        \
     (ASSAY_CAN_DILATION | ASSAY_CAN_GROUPS | ASSAY_CAN_WIDE_PAD | ASSAY_CAN_WIDE_SCALE |           \
-     ASSAY_CAN_FIXED_POINT | ASSAY_CAN_PER_CHANNEL)
+     ASSAY_CAN_FIXED_POINT | ASSAY_CAN_PER_CHANNEL | ASSAY_CAN_ONE_VALUE)
 
 const assay_kernel linear_kernels[] = {
     ROW_OF("conv2d", "f32 qu8", CONVOLUTION_ACCEPTS, plan_convolution),
