@@ -17,8 +17,9 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # A contracted multiply-add would make the reference's results depend on the processor.
-COMMON_FLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
-	-fvisibility=hidden $(WARNINGS) -I. -Ispec -I$(BUILD)/generated
+# GCC 12's SLP vectorizer drops the rounding from a pair of casts from double to float and back.
+COMMON_FLAGS = -std=c11 -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno \
+	-fno-trapping-math -fPIC -fvisibility=hidden $(WARNINGS) -I. -Ispec -I$(BUILD)/generated
 HOST_PACKAGES := glib-2.0 jansson
 # The headers of libraries are system headers, so that their warnings are not ours.
 HOST_FLAGS = -D_GNU_SOURCE \
