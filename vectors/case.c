@@ -4,8 +4,8 @@
 #include "vectors/data.h"
 
 const char *const tensor_key_suffixes[TENSOR_KEY_COUNT] = {
-    "",        ".shape", ".axes",  ".type", ".scale",   ".zero",
-    ".values", ".data",  ".range", ".pad",  ".strides", ".misalign",
+    "",      ".shape", ".axes", ".type", ".scale",   ".zero",     ".values",
+    ".data", ".range", ".seed", ".pad",  ".strides", ".misalign",
 };
 
 void case_free(Case *c) {
@@ -121,7 +121,7 @@ char *case_format(const Case *c) {
     for (int32_t slot = 0; slot < SLOT_COUNT; slot++) {
         if (case_tensor(c, slot)->type != ASSAY_ABSENT) {
             append_tensor(line, c, slot);
-            generated |= slot != OUT_SLOT && !c->slots[slot].file && !c->slots[slot].values;
+            generated |= c->slots[slot].drawn;
         }
     }
     append_params(line, c);

@@ -27,6 +27,7 @@ typedef enum {
     KEY_VALUES,
     KEY_DATA,
     KEY_RANGE,
+    KEY_SEED,
     KEY_PAD,
     KEY_STRIDES,
     KEY_MISALIGN,
@@ -39,7 +40,9 @@ typedef struct {
     char *given[TENSOR_KEY_COUNT]; /* the text of each key, or NULL */
     ArrayFile *file;               /* in logical order */
     GArray *values;                /* doubles, from T.values */
-    int32_t data;                  /* the kind to generate without a file or values */
+    bool drawn;                    /* generated, from the three members below */
+    int32_t data;
+    int64_t seed;
     double range[2];
     float *scales; /* per channel, or NULL */
     int32_t *zeros;
@@ -61,6 +64,9 @@ typedef struct {
 } Case;
 
 Case *case_parse(const char *line, GError **error);
+
+/* The same for a line that is already split into at least one word. */
+Case *case_from_words(char *const *words, GError **error);
 
 void case_free(Case *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)

@@ -26,7 +26,7 @@ static void fetch_given(const Slot *slot, int64_t first, int64_t count, double *
 static void load_block(void *context, int64_t first, int64_t count) {
     Load *load = context;
     double values[BLOCK_ELEMENTS];
-    if (load->slot->file || load->slot->values) {
+    if (!load->slot->drawn) {
         fetch_given(load->slot, first, count, values);
         int64_t i = 0;
         while (i < count && type_holds(load->source.tensor->type, values[i])) {
@@ -65,7 +65,7 @@ static bool load_input(Case *c, int32_t index, int32_t threads, GError **error) 
         .slot = slot,
         .source = {.tensor = tensor,
                    .kind = slot->data,
-                   .seed = (uint64_t)c->seed,
+                   .seed = (uint64_t)slot->seed,
                    .position = index,
                    .range = {slot->range[0], slot->range[1]},
                    .terms = c->traits.terms,

@@ -73,8 +73,8 @@ static bool set_field(Case *c, const assay_field *field, const char *value, GErr
 }
 
 static bool has_key(int32_t slot, int32_t key) {
-    return slot != OUT_SLOT ||
-           (key != KEY_SHAPE && key != KEY_VALUES && key != KEY_DATA && key != KEY_RANGE);
+    return slot != OUT_SLOT || (key != KEY_SHAPE && key != KEY_VALUES && key != KEY_DATA &&
+                                key != KEY_RANGE && key != KEY_SEED);
 }
 
 /* Where the text of a tensor's key goes, or NULL if the key is no tensor's. */
@@ -187,7 +187,11 @@ static GStrv split_line(const char *line, GError **error) {
 
 Case *case_parse(const char *line, GError **error) {
     g_auto(GStrv) words = split_line(line, error);
-    const assay_operator *op = words ? parse_operator(words[0], error) : NULL;
+    return words ? case_from_words(words, error) : NULL;
+}
+
+Case *case_from_words(char *const *words, GError **error) {
+    const assay_operator *op = parse_operator(words[0], error);
     if (!op) {
         return NULL;
     }

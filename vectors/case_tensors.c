@@ -188,13 +188,20 @@ static bool read_range(Slot *slot, const assay_role *role, int32_t type, GError 
 
 static bool read_source(Case *c, int32_t index, GError **error) {
     Slot *slot = &c->slots[index];
-    const bool drawn = slot->given[KEY_DATA] || slot->given[KEY_RANGE];
+    const bool drawn = slot->given[KEY_DATA] || slot->given[KEY_RANGE] || slot->given[KEY_SEED];
     if ((slot->file != NULL) + (slot->given[KEY_VALUES] != NULL) + drawn > 1) {
-        return REJECT(error, "%s comes from only one of a file, .values, or .data and .range",
+        return REJECT(error,
+                      "%s comes from only one of a file, .values, or .data, .range and .seed",
                       case_tensor_name(c, index));
     }
     if (slot->given[KEY_VALUES] && !read_values(slot, case_tensor(c, index), error)) {
         return case_blame(c, index, KEY_VALUES, error);
+    }
+    slot->drawn = !slot->file && !slot->values;
+    slot->seed = c->seed;
+    if (slot->given[KEY_SEED] &&
+        !parse_integer(slot->given[KEY_SEED], 0, INT64_MAX, &slot->seed, error)) {
+        return case_blame(c, index, KEY_SEED, error);
     }
     slot->data = slot->given[KEY_DATA]
                      ? parse_name("kind of data", slot->given[KEY_DATA], data_kind_names(), error)

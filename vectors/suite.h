@@ -14,7 +14,7 @@ typedef enum {
 extern const char *const suite_names[];
 
 /* The clauses that every case checks, whatever else it aims at. */
-#define COMMON_CLAUSES "RUN-1 RUN-2 RUN-3 RUN-4 RUN-5 MEM-1 MEM-2 MEM-3"
+#define COMMON_CLAUSES "RUN-1 RUN-2 RUN-3 RUN-4 RUN-5 RUN-6 MEM-1 MEM-2 MEM-3"
 
 typedef struct {
     char *line;

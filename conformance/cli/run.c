@@ -21,6 +21,7 @@ typedef struct {
     char *exec;
     char *output;
     gboolean fail_fast;
+    gboolean no_shrink;
 } Options;
 
 static Backend *parse_backend(const Options *options, GError **error) {
@@ -140,6 +141,8 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         TEXT_OPTION("output", 'o', &options.output, "FILE", "Writes the results as JSON"),
         {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &options.fail_fast, "Stops at the first failure",
          NULL},
+        {"no-shrink", 0, 0, G_OPTION_ARG_NONE, &options.no_shrink,
+         "Does not repeat and shrink failures", NULL},
         G_OPTION_ENTRY_NULL,
     };
     char **operands = parse_options(invocation, entries, NULL, error);
@@ -155,7 +158,8 @@ static ExitStatus run(Invocation *invocation, GError **error) {
     }
     RunPlan plan = {.level = policy.level,
                     .jobs = parse_jobs(options.jobs, error),
-                    .fail_fast = options.fail_fast};
+                    .fail_fast = options.fail_fast,
+                    .investigate = !options.no_shrink};
     g_autoptr(Backend) backend = plan.jobs ? parse_backend(&options, error) : NULL;
     plan.backend = backend;
     return backend ? run_selection(invocation, &options, &plan, error) : EXIT_BAD_INPUT;

@@ -60,6 +60,21 @@ void record_failure(json_t *record, Verdict verdict, const char *clause, const c
     record_set_text(record, "message", message);
 }
 
+const char *record_cause(const json_t *record) {
+    const char *clause = json_text(record, "clause");
+    return g_str_has_prefix(clause, "RUN-") || g_str_has_prefix(clause, "MEM-") ? clause : "values";
+}
+
+bool records_fail_alike(const json_t *a, const json_t *b) {
+    return verdict_is_failure(record_verdict(a)) && record_verdict(a) == record_verdict(b) &&
+           strcmp(record_cause(a), record_cause(b)) == 0;
+}
+
+const json_t *record_minimal(const json_t *record) {
+    const json_t *shrunk = json_object_get(record, "shrunk");
+    return json_is_object(shrunk) ? shrunk : record;
+}
+
 /* JSON has no NaN or infinity, so those are strings. */
 static json_t *json_value(double value) {
     return isfinite(value) ? json_real(value) : json_string(number_text(value).text);

@@ -52,6 +52,15 @@ void record_failure(json_t *record, Verdict verdict, const char *clause, const c
 void record_wrong_values(json_t *record, const assay_tensor *out, const assay_judgement *judgement,
                          const char *remark);
 
+/* What kind of failure it is: the clause of a crash, a hang or a breach of conduct, or "values". */
+const char *record_cause(const json_t *record);
+
+/* Whether two records are failures with one verdict and cause. */
+bool records_fail_alike(const json_t *a, const json_t *b);
+
+/* The record of the case that this one was shrunk to, or else this one. */
+const json_t *record_minimal(const json_t *record);
+
 /* "out[0,3]: got 5, expected 4, interval [4, 4]", or NULL if the record has no evidence. */
 char *record_evidence_text(const json_t *record);
 

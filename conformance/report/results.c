@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "assay/words.h"
+#include "conformance/report/findings.h"
 #include "vectors/files.h"
 
 const char *const status_names[] = {"conformant", "partial", "nonconformant", "absent", NULL};
@@ -106,30 +107,9 @@ static char *qualifier_of(const json_t *row) {
     return g_string_free(qualifier, FALSE);
 }
 
-/* A case that needs no capability is the plainer witness; after that, the smaller one. */
-static bool is_plainer(const json_t *record, const json_t *other) {
-    const bool mandatory = !*json_text(record, "needs");
-    return mandatory != !*json_text(other, "needs")
-               ? mandatory
-               : json_count(record, "size") < json_count(other, "size");
-}
-
-static void count_in_finding(json_t *findings, const json_t *cases, size_t position) {
-    const json_t *record = json_array_get(cases, position);
-    json_t *finding =
-        group_of(findings, record, (const char *[]){"op", "signature", "verdict", "clause", NULL});
-    increment(finding, "count");
-    if (json_count(finding, "count") == 1 ||
-        is_plainer(record, json_array_get(cases, (size_t)json_count(finding, "record")))) {
-        json_object_set_new(finding, "minimal", json_string(json_text(record, "case")));
-        json_object_set_new(finding, "record", json_integer((json_int_t)position));
-    }
-}
-
 void results_set_cases(json_t *results, json_t *cases) {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(json_t) operators = json_object();
-    g_autoptr(json_t) findings = json_object();
     json_t *summary = no_verdicts();
     size_t position;
     json_t *record;
@@ -138,9 +118,6 @@ void results_set_cases(json_t *results, json_t *cases) {
         g_checksum_update(digest, (const guchar *)"\n", 1);
         increment(summary, verdict_names[record_verdict(record)]);
         count_in_operator(operators, record);
-        if (verdict_is_failure(record_verdict(record))) {
-            count_in_finding(findings, cases, position);
-        }
     }
     const char *key;
     json_t *row;
@@ -152,7 +129,7 @@ void results_set_cases(json_t *results, json_t *cases) {
     json_object_update_new(results, json_pack("{ss so so so so}", "suite_digest",
                                               g_checksum_get_string(digest), "summary", summary,
                                               "operators", values_of(operators), "findings",
-                                              values_of(findings), "cases", cases));
+                                              findings_of(cases), "cases", cases));
 }
 
 int64_t results_failures(const json_t *results) {
@@ -160,12 +137,26 @@ int64_t results_failures(const json_t *results) {
 }
 
 const json_t *results_minimal_record(const json_t *results, const json_t *finding) {
-    return json_array_get(json_object_get(results, "cases"), (size_t)json_count(finding, "record"));
+    return record_minimal(
+        json_array_get(json_object_get(results, "cases"), (size_t)json_count(finding, "record")));
 }
 
-char *results_replay(const json_t *results, const char *line) {
-    g_autofree char *word = g_shell_quote(line);
-    return g_strconcat(json_text(results, "command"), " --case ", word, NULL);
+static void append_case(GString *command, const char *line) {
+    g_autofree char *word = g_shell_quote(line ? line : "");
+    g_string_append_printf(command, " --case %s", word);
+}
+
+char *results_replay(const json_t *results, const json_t *record) {
+    GString *command = g_string_new(json_text(results, "command"));
+    const json_t *earlier = json_object_get(record, "after");
+    g_string_append(command, json_array_size(earlier) ? " -j 1" : "");
+    size_t position;
+    const json_t *line;
+    json_array_foreach(earlier, position, line) {
+        append_case(command, json_string_value(line));
+    }
+    append_case(command, json_text(record, "case"));
+    return g_string_free(command, FALSE);
 }
 
 static int append_text(const char *text, size_t size, void *string) {

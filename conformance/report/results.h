@@ -26,8 +26,8 @@ int64_t results_failures(const json_t *results);
 /* The record of a finding's minimal case. */
 const json_t *results_minimal_record(const json_t *results, const json_t *finding);
 
-/* The command that runs one case as this run did. */
-char *results_replay(const json_t *results, const char *line);
+/* The command that runs the case of a record as this run did, after any that it needs first. */
+char *results_replay(const json_t *results, const json_t *record);
 
 bool results_save(const json_t *results, const char *path, GError **error);
 

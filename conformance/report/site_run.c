@@ -206,7 +206,7 @@ static void put_finding(GString *page, const json_t *results, const json_t *find
     const json_t *record = results_minimal_record(results, finding);
     const int64_t count = json_count(finding, "count");
     g_autofree char *evidence = record_evidence_text(record);
-    g_autofree char *replay = results_replay(results, json_text(record, "case"));
+    g_autofree char *replay = results_replay(results, record);
     g_string_append(page, "<table>\n<tr><th colspan=\"2\">");
     put_operator(page, json_text(finding, "op"));
     put_between(page, " ", json_text(finding, "signature"), "");
@@ -219,6 +219,9 @@ static void put_finding(GString *page, const json_t *results, const json_t *find
     put_field(page, "Kernel", json_text(record, "kernel"), false);
     put_field(page, "What happened", json_text(record, "message"), false);
     put_field(page, "Evidence", evidence, true);
+    put_field(page, "In the variant", json_text(record, "variant"), true);
+    put_field(page, "Pattern", json_text(finding, "pattern"), false);
+    put_field(page, "Note", json_text(record, "note"), false);
     put_field(page, "It printed", json_text(record, "output"), true);
     put_command(page, "Replay", replay);
     g_string_append(page, "</table>\n");

@@ -23,18 +23,23 @@ void print_failure(const json_t *record) {
     print_field("clause", clause);
     print_field("problem", json_text(record, "message"));
     print_field("element", evidence);
+    print_field("variant", json_text(record, "variant"));
+    print_field("note", json_text(record, "note"));
     print_field("reason", json_text(record, "reason"));
     print_field("kernel", json_text(record, "kernel"));
     print_field("declares", json_text(record, "declarations"));
     print_field("printed", json_text(record, "output"));
 }
 
-static void print_with_replay(const json_t *results, const json_t *record, int64_t alike) {
-    g_autofree char *replay = results_replay(results, json_text(record, "case"));
+/* `source` is the record or the finding that names the pattern. */
+static void print_with_replay(const json_t *results, const json_t *record, const json_t *source) {
+    g_autofree char *replay = results_replay(results, record);
     print_failure(record);
-    if (alike > 1) {
-        printf("  %-9sthe smallest of %" PRId64 " such cases\n", "this is", alike);
+    print_field("pattern", json_text(source, "pattern"));
+    if (json_count(source, "count") > 1) {
+        printf("  %-9s%" PRId64 " cases fail in this way\n", "count", json_count(source, "count"));
     }
+    print_field("minimal", json_text(json_object_get(record, "shrunk"), "case"));
     print_field("replay", verdict_is_failure(record_verdict(record)) ? replay : NULL);
     putchar('\n');
 }
@@ -150,7 +155,7 @@ void print_results(const json_t *results, bool every_case) {
                        item) {
         const json_t *record = every_case ? item : results_minimal_record(results, item);
         if (record_verdict(record) != VERDICT_PASS) {
-            print_with_replay(results, record, json_count(item, "count"));
+            print_with_replay(results, record, item);
         }
     }
     print_table(results);

@@ -1,19 +1,19 @@
 #include "conformance/runner/run.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
 
 #include "conformance/report/record.h"
+#include "conformance/runner/inquiry.h"
+#include "conformance/runner/lanes.h"
 #include "conformance/runner/progress.h"
-#include "conformance/runner/trial.h"
 #include "vectors/suite.h"
 
 typedef struct {
     const RunPlan *plan;
     json_t **records;
-    atomic_uint next;
-    atomic_int busy_lanes;
-    GMutex lock; /* for the members below */
+    guint *previous; /* see investigate() */
+    guint *latest;   /* for each lane, the last case that its worker ran */
+    GMutex lock;     /* for the members below */
     Progress progress;
     GError *error;
 } Shared;
@@ -32,13 +32,16 @@ static void keep(Shared *shared, guint position, json_t *record) {
     progress_advance(&shared->progress, failed);
 }
 
-/* Returns whether the run goes on. */
-static bool take_case(Shared *shared, Lane *lane, guint position) {
+static bool take_case(Lane *lane, guint number, guint position, void *context) {
+    Shared *shared = context;
     const Entry *entry = g_ptr_array_index(shared->plan->entries, position);
     g_autoptr(GError) error = NULL;
     g_autoptr(Case) c = case_parse(entry->line, &error);
-    lane->threads = shared->plan->jobs / shared->busy_lanes;
     json_t *record = c ? try_case(lane, c, &error) : NULL;
+    shared->previous[position] = shared->latest[number];
+    if (record && record_verdict(record) != VERDICT_UNSUPPORTED) {
+        shared->latest[number] = lane->link ? position : NO_CASE;
+    }
 
     g_mutex_lock(&shared->lock);
     if (record) {
@@ -52,42 +55,22 @@ static bool take_case(Shared *shared, Lane *lane, guint position) {
     return going;
 }
 
-static void drive_lane(Shared *shared, Link *link) {
-    Lane lane = {.backend = shared->plan->backend, .link = link, .level = shared->plan->level};
-    guint position = shared->next++;
-    while (position < shared->plan->entries->len && take_case(shared, &lane, position)) {
-        position = shared->next++;
-    }
-    shared->busy_lanes--;
-    link_close(lane.link);
-}
-
-static gpointer drive_new_lane(gpointer shared) {
-    drive_lane(shared, NULL);
-    return NULL;
-}
-
 json_t *run_cases(const RunPlan *plan, Link *first, GError **error) {
     const guint count = plan->entries->len;
-    const guint lanes = MIN((guint)plan->jobs, count);
     g_autofree char *label = printable(plan->backend->given, -1);
     g_autofree json_t **records = g_new0(json_t *, count);
-    g_autofree GThread **threads = g_new0(GThread *, lanes);
-    Shared shared = {.plan = plan,
-                     .records = records,
-                     .busy_lanes = (int)lanes,
-                     .progress = progress_start(label, count)};
+    g_autofree guint *previous = g_new(guint, count);
+    g_autofree guint *latest = g_new(guint, plan->jobs);
+    for (int32_t lane = 0; lane < plan->jobs; lane++) {
+        latest[lane] = NO_CASE;
+    }
+    Shared shared = {plan, records, previous, latest, .progress = progress_start(label, count)};
     g_mutex_init(&shared.lock);
-    for (guint i = 1; i < lanes; i++) {
-        threads[i] = g_thread_new("lane", drive_new_lane, &shared);
-    }
-    drive_lane(&shared, first);
-    for (guint i = 1; i < lanes; i++) {
-        g_thread_join(threads[i]);
-    }
+    run_in_lanes(plan, first, count, take_case, &shared);
     g_mutex_clear(&shared.lock);
     progress_clear(&shared.progress);
 
+    /* Cases are started in order, so unless there was trouble the records have no holes. */
     json_t *cases = json_array();
     for (guint i = 0; i < count; i++) {
         if (records[i]) {
@@ -96,6 +79,8 @@ json_t *run_cases(const RunPlan *plan, Link *first, GError **error) {
     }
     if (shared.error) {
         g_propagate_error(error, shared.error);
+    } else if (plan->investigate && shared.progress.failed) {
+        investigate(plan, cases, previous);
     }
     return cases;
 }

@@ -2,221 +2,238 @@
 
 #include "conformance/report/record.h"
 #include "conformance/runner/batch.h"
+#include "conformance/runner/mishap.h"
+#include "conformance/runner/pattern.h"
 #include "vectors/answer.h"
+#include "vectors/derive.h"
 #include "vectors/policy.h"
 
-#define TURNS 2
+/* The multiply-adds up to which a case is worth judging again on other data. */
+#define SMALL_WORK 100000
+
+/* The runs of one prepared kernel. */
+enum {
+    FIRST,
+    AGAIN,    /* at other addresses and, if the case is small, on other data */
+    RESHAPED, /* only for a small case, and a kernel that can */
+    MOST_TURNS
+};
 
 typedef struct {
     Lane *lane;
     Case *c;
+    Case *variants[MOST_TURNS]; /* NULL for a turn that runs `c` itself */
+    assay_tensor outputs[MOST_TURNS];
+    int32_t turns;
+    WireDescription description;
     json_t *record;
+    int32_t wrong_turn; /* the first that gave a wrong value, or -1 */
+    assay_judgement judgement;
     GError **error;
     bool lost_worker;
     bool broken; /* `error` is set */
 } Trial;
 
-static const char *step_name(uint32_t kind) {
-    static const char *const names[STEP_KIND_COUNT] = {[STEP_DESCRIBE] = "describe",
-                                                       [STEP_PREPARE] = "prepare",
-                                                       [STEP_RUN] = "run",
-                                                       [STEP_RESHAPE] = "reshape",
-                                                       [STEP_RELEASE] = "release"};
-    return names[kind] ? names[kind] : "a transfer after the backend's code";
+static Case *case_of_turn(const Trial *trial, int32_t turn) {
+    return trial->variants[turn] ? trial->variants[turn] : trial->c;
 }
 
-/* Where a stray access went, and the clause that it breaks. */
-static char *access_text(const Case *c, const WireAccess *access, const char **clause) {
-    const char *name = access->slot >= 0 ? case_tensor_name(c, access->slot) : NULL;
-    if (!name) {
-        *clause = "RUN-1";
-        return g_strdup("at an address near no tensor");
-    }
-    const bool inside = access->offset >= 0 && access->offset < access->span;
-    *clause = access->slot == OUT_SLOT || (inside && !access->revoked) ? "MEM-2" : "MEM-1";
-    if (access->revoked) {
-        const assay_role *role = case_role(c, access->slot);
-        *clause = role && (role->flags & ASSAY_ROLE_CONSTANT) ? "MEM-1" : "RUN-4";
-        return g_strdup_printf("in memory that %s no longer has", name);
-    }
-    if (inside) {
-        return g_strdup_printf("at byte %" PRId64 " of %s, %s", access->offset, name,
-                               access->slot == OUT_SLOT ? "in a gap between elements"
-                                                        : "which is read-only");
-    }
-    return g_strdup_printf("at byte %" PRId64 " of %s, which has bytes 0 to %" PRId64,
-                           access->offset, name, access->span - 1);
-}
-
-static void record_loss(Trial *trial, LinkStatus status, const Step *step) {
-    const char *during = step_name(step->frame.kind);
-    g_autofree char *ending = link_ending(trial->lane->link);
-    if (step->reply.kind == REPLY_FAULT) {
-        const char *clause;
-        g_autofree char *where = access_text(trial->c, &step->detail.access, &clause);
-        record_failure(trial->record, VERDICT_CRASH, clause, "a memory fault in %s, %s", during,
-                       where);
-    } else if (status == LINK_TIMED_OUT) {
-        record_failure(trial->record, VERDICT_TIMEOUT, "RUN-2", "%s did not return within %g s",
-                       during, trial->lane->backend->timeout);
-    } else {
-        record_failure(trial->record, VERDICT_CRASH, "RUN-1", "the worker %s in %s",
-                       status == LINK_ENDED ? ending : "garbled its replies", during);
-    }
-}
-
-static void record_reply(Trial *trial, const Step *step) {
-    const char *during = step_name(step->frame.kind);
-    if (step->reply.kind == REPLY_DAMAGE) {
-        const char *clause;
-        g_autofree char *where = access_text(trial->c, &step->detail.access, &clause);
-        record_failure(trial->record, VERDICT_FAIL, clause, "a stray write %s", where);
-    } else if (step->reply.kind == REPLY_DECLINED) {
-        record_unsupported(trial->record, step->detail.text);
-    } else if (step->reply.kind == REPLY_MODE) {
-        record_failure(trial->record, VERDICT_FAIL, "RUN-5", "%s in %s", step->detail.text, during);
-    } else if (step->reply.kind == REPLY_ERROR) {
-        record_failure(trial->record, VERDICT_FAIL, "RUN-3", "%s failed: %s", during,
-                       step->detail.text);
-    } else {
-        trial->broken =
-            !REJECT(trial->error, "%s",
-                    *step->detail.text ? step->detail.text : "the worker skipped a step");
-    }
-}
-
-/* Returns whether every step was done. If not, the first one that was not gives the verdict. */
-static bool carry_out(Trial *trial, const Batch *batch) {
-    const LinkStatus status = link_exchange(trial->lane->link, batch_step(batch, 0),
-                                            batch->steps->len, trial->lane->backend->timeout);
+/* Returns whether every step was done. If not, the first one that was not gives the verdict. The
+ * step `optional` may be declined, and those after it skipped: that only cancels the reshape. */
+static bool carry_out(Trial *trial, const Batch *batch, guint optional) {
+    Lane *lane = trial->lane;
+    const LinkStatus status =
+        link_exchange(lane->link, batch_step(batch, 0), batch->steps->len, lane->timeout);
     trial->lost_worker = status != LINK_OK;
     for (guint i = 0; i < batch->steps->len; i++) {
         const Step *step = batch_step(batch, i);
-        if (step->reply.kind == 0 || step->reply.kind == REPLY_FAULT) {
-            record_loss(trial, status, step);
-        } else if (step->reply.kind != REPLY_DONE) {
-            record_reply(trial, step);
-        }
-        if (step->reply.kind != REPLY_DONE) {
+        const uint32_t reply = step->reply.kind;
+        if (i == optional ? reply == REPLY_DECLINED : i > optional && reply == REPLY_SKIPPED) {
+            trial->turns = RESHAPED;
+        } else if (reply == 0 || reply == REPLY_FAULT) {
+            record_loss(trial->record, trial->c, lane->link, status, lane->timeout, step);
+            return false;
+        } else if (reply != REPLY_DONE) {
+            trial->broken = !record_reply(trial->record, trial->c, step, trial->error);
             return false;
         }
     }
     return true;
 }
 
-static bool describe(Trial *trial, assay_declarations *declarations) {
-    WireDescription description;
+static bool describe(Trial *trial) {
+    WireDescription *description = &trial->description;
     g_auto(Batch) batch;
     batch_init(&batch);
-    batch_describe(&batch, trial->c, &description);
-    if (!carry_out(trial, &batch)) {
+    batch_describe(&batch, trial->c, description);
+    if (!carry_out(trial, &batch, G_MAXUINT)) {
         return false;
     }
-    *declarations = description.declarations;
-    if (!assay_declarations_check(declarations, NULL)) {
+    if (!assay_declarations_check(&description->declarations, NULL)) {
         trial->broken = !REJECT(trial->error, "the worker passed on invalid declarations");
         return false;
     }
-    description.kernel[sizeof description.kernel - 1] = '\0';
-    g_autofree char *declared = declarations_text(declarations);
-    record_set_text(trial->record, "kernel", description.kernel);
+    g_autofree char *kernel = g_strndup(description->kernel, sizeof description->kernel);
+    g_autofree char *declared = declarations_text(&description->declarations);
+    record_set_text(trial->record, "kernel", kernel);
     record_set_text(trial->record, "declarations", declared);
     return true;
 }
 
-static bool holds_fill(const assay_tensor *output, int32_t turn, int64_t index) {
-    const int32_t size = assay_type_size(output->type);
-    const uint8_t *bytes = (const uint8_t *)output->data + index * size;
-    bool filled = true;
-    for (int32_t i = 0; i < size; i++) {
-        filled = filled && bytes[i] == fill_of_turn(turn);
+/* A kernel is only reshaped to what it would have been chosen for. */
+static bool plan_turns(Trial *trial) {
+    const Case *c = trial->c;
+    const bool small =
+        case_size(c) + assay_tensor_count(&c->problem.out) * c->traits.work <= SMALL_WORK;
+    trial->variants[AGAIN] = small ? case_redrawn(c) : NULL;
+    trial->variants[RESHAPED] = small && trial->description.can_reshape ? case_reshaped(c) : NULL;
+    trial->turns = trial->variants[RESHAPED] ? MOST_TURNS : RESHAPED;
+    if (!trial->variants[RESHAPED]) {
+        return true;
     }
-    return filled;
+    WireDescription descriptions[2] = {0};
+    g_auto(Batch) batch;
+    batch_init(&batch);
+    batch_describe(&batch, trial->variants[RESHAPED], &descriptions[0]);
+    batch_describe(&batch, c, &descriptions[1]);
+    const bool described = carry_out(trial, &batch, 0);
+    if (memcmp(&descriptions[0], &trial->description, sizeof *descriptions) != 0) {
+        trial->turns = RESHAPED;
+    }
+    return described;
 }
 
-static void record_wrong_turn(Trial *trial, const assay_tensor *outputs, int32_t turn,
-                              assay_judgement *judgement) {
-    const char *remark = "";
-    if (holds_fill(&outputs[0], 0, judgement->index) &&
-        holds_fill(&outputs[1], 1, judgement->index)) {
-        judgement->interval.clause = "MEM-3";
-        remark = "; the first was never written";
-    } else if (turn > 0) {
-        judgement->interval.clause = "RUN-4";
-        remark = " in the second run, though the first run was right";
-    }
-    record_wrong_values(trial->record, &trial->c->problem.out, judgement, remark);
-}
-
-/* A later run that repeats the bytes of the first needs no judging of its own. */
-static void judge_turns(Trial *trial, const assay_declarations *declarations,
-                        const assay_tensor *outputs) {
-    const size_t size = (size_t)assay_tensor_span(&outputs[0]);
-    for (int32_t turn = 0; turn < TURNS; turn++) {
-        assay_judgement judgement;
-        const bool keeps_fill = trial->c->problem.needs & ASSAY_CAN_LARGER_OUT;
-        if (turn > 0 && !keeps_fill && memcmp(outputs[turn].data, outputs[0].data, size) == 0) {
-            continue;
-        }
-        double prior;
-        const uint32_t fill = fill_of_turn(turn) * UINT32_C(0x01010101);
-        assay_load(outputs[turn].type, &fill, 0, 1, &prior);
-        const assay_policy policy = {trial->lane->level, *declarations, &prior};
-        trial->broken = !case_judge(trial->c, &policy, read_tensor, &outputs[turn],
-                                    trial->lane->threads, &judgement, trial->error);
+static bool run_turns(Trial *trial) {
+    g_auto(Batch) batch;
+    batch_init(&batch);
+    guint reshape = G_MAXUINT;
+    for (int32_t turn = 0; turn < trial->turns; turn++) {
+        Case *c = case_of_turn(trial, turn);
+        assay_tensor *output = &trial->outputs[turn];
+        *output = c->problem.out;
+        output->data = g_try_malloc((gsize)assay_tensor_span(output));
+        trial->broken = !(output->data || REJECT(trial->error, "out of memory for the output")) ||
+                        !case_load(c, trial->lane->threads, trial->error);
         if (trial->broken) {
-            return;
+            return false;
         }
-        if (judgement.wrong) {
-            record_wrong_turn(trial, outputs, turn, &judgement);
-            return;
+        if (turn == FIRST) {
+            batch_prepare(&batch, c);
+        } else if (turn == RESHAPED) {
+            reshape = batch.steps->len;
+            batch_reshape(&batch, c);
         }
+        batch_run(&batch, c, turn, output->data);
+    }
+    batch_release(&batch);
+    return carry_out(trial, &batch, reshape);
+}
+
+static assay_policy policy_of_turn(const Trial *trial, int32_t turn, double *prior) {
+    const uint32_t fill = fill_of_turn(turn) * UINT32_C(0x01010101);
+    assay_load(trial->c->problem.out.type, &fill, 0, 1, prior);
+    return (assay_policy){trial->lane->level, trial->description.declarations, prior};
+}
+
+/* A run that repeats the bytes of the first on the same data needs no judging of its own. */
+static bool repeats_first(const Trial *trial, int32_t turn) {
+    const assay_tensor *outputs = trial->outputs;
+    return turn > FIRST && !trial->variants[turn] &&
+           !(trial->c->problem.needs & ASSAY_CAN_LARGER_OUT) &&
+           memcmp(outputs[turn].data, outputs[FIRST].data, (size_t)assay_tensor_span(outputs)) == 0;
+}
+
+static void judge_turns(Trial *trial) {
+    for (int32_t turn = 0; turn < trial->turns && trial->wrong_turn < 0 && !trial->broken; turn++) {
+        double prior;
+        const assay_policy policy = policy_of_turn(trial, turn, &prior);
+        trial->broken =
+            !repeats_first(trial, turn) &&
+            !case_judge(case_of_turn(trial, turn), &policy, read_tensor, &trial->outputs[turn],
+                        trial->lane->threads, &trial->judgement, trial->error);
+        trial->wrong_turn = trial->judgement.wrong && !trial->broken ? turn : -1;
     }
     record_set_verdict(trial->record, VERDICT_PASS);
 }
 
-static void run_and_judge(Trial *trial, const assay_declarations *declarations) {
-    Case *c = trial->c;
-    const size_t size = (size_t)assay_tensor_span(&c->problem.out);
-    g_autofree char *bytes = g_try_malloc_n(TURNS, size);
-    trial->broken = !(bytes || REJECT(trial->error, "out of memory for the output")) ||
-                    !case_load(c, trial->lane->threads, trial->error);
+static void trial_clear(Trial *trial) {
+    for (int32_t turn = 0; turn < MOST_TURNS; turn++) {
+        case_free(trial->variants[turn]);
+        g_free(trial->outputs[turn].data);
+    }
+    json_decref(trial->record);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
+
+void lane_reset(Lane *lane) {
+    g_clear_pointer(&lane->link, link_close);
+}
+
+/* Runs and judges, but leaves wrong values to be recorded. */
+static void conduct(Trial *trial, Lane *lane, Case *c, GError **error) {
+    *trial =
+        (Trial){.lane = lane, .c = c, .record = record_new(c), .wrong_turn = -1, .error = error};
+    WireIdentity identity;
+    lane->link = lane->link ? lane->link : backend_start(lane->backend, &identity, error);
+    trial->broken = !lane->link;
     if (trial->broken) {
         return;
     }
-    assay_tensor outputs[TURNS];
-    g_auto(Batch) batch;
-    batch_init(&batch);
-    batch_prepare(&batch, c);
-    for (int32_t turn = 0; turn < TURNS; turn++) {
-        outputs[turn] = c->problem.out;
-        outputs[turn].data = bytes + (size_t)turn * size;
-        batch_run(&batch, c, turn, outputs[turn].data);
+    if (describe(trial) && plan_turns(trial) && run_turns(trial)) {
+        judge_turns(trial);
     }
-    batch_release(&batch);
-    if (carry_out(trial, &batch)) {
-        judge_turns(trial, declarations, outputs);
+    g_autofree char *output = link_take_output(lane->link);
+    record_set_text(trial->record, "output", output);
+    if (trial->lost_worker) {
+        lane_reset(lane);
     }
 }
 
+static bool was_never_written(const Trial *trial) {
+    const int32_t size = assay_type_size(trial->c->problem.out.type);
+    bool filled = trial->wrong_turn != RESHAPED;
+    for (int32_t i = 0; filled && i < 2 * size; i++) {
+        const uint8_t *bytes = trial->outputs[i / size].data;
+        filled = bytes[trial->judgement.index * size + i % size] == fill_of_turn(i / size);
+    }
+    return filled;
+}
+
+/* Whether a variant is wrong for its own data or shape, and not for coming after another run. */
+static bool is_wrong_by_itself(const Trial *trial, Case *variant) {
+    g_auto(Trial) alone;
+    conduct(&alone, trial->lane, variant, NULL);
+    return alone.wrong_turn == FIRST;
+}
+
+static void record_wrong_turn(Trial *trial) {
+    const int32_t turn = trial->wrong_turn;
+    Case *c = case_of_turn(trial, turn);
+    const char *remark = "";
+    const char *pattern = NULL;
+    if (was_never_written(trial)) {
+        trial->judgement.interval.clause = "MEM-3";
+        pattern = PATTERN_NEVER_WRITTEN;
+    } else if (turn == FIRST || (c != trial->c && is_wrong_by_itself(trial, c))) {
+        double prior;
+        const assay_policy policy = policy_of_turn(trial, turn, &prior);
+        pattern = find_pattern(c, &policy, &trial->outputs[turn]);
+    } else {
+        trial->judgement.interval.clause = turn == AGAIN ? "RUN-4" : "RUN-6";
+        remark = turn == AGAIN ? " in the second run, though the first run was right"
+                               : " after a reshape, though a new kernel is right";
+    }
+    record_wrong_values(trial->record, &c->problem.out, &trial->judgement, remark);
+    record_set_text(trial->record, "pattern", pattern);
+    g_autofree char *variant = c != trial->c ? case_format(c) : NULL;
+    record_set_text(trial->record, "variant", variant);
+}
+
 json_t *try_case(Lane *lane, Case *c, GError **error) {
-    WireIdentity identity;
-    lane->link = lane->link ? lane->link : backend_start(lane->backend, &identity, error);
-    if (!lane->link) {
-        return NULL;
+    g_auto(Trial) trial;
+    conduct(&trial, lane, c, error);
+    if (trial.wrong_turn >= 0) {
+        record_wrong_turn(&trial);
     }
-    Trial trial = {.lane = lane, .c = c, .record = record_new(c), .error = error};
-    assay_declarations declarations;
-    if (describe(&trial, &declarations)) {
-        run_and_judge(&trial, &declarations);
-    }
-    g_autofree char *output = link_take_output(lane->link);
-    record_set_text(trial.record, "output", output);
-    if (trial.lost_worker) {
-        g_clear_pointer(&lane->link, link_close);
-    }
-    if (trial.broken) {
-        g_clear_pointer(&trial.record, json_decref);
-    }
-    return trial.record;
+    return trial.broken ? NULL : json_incref(trial.record);
 }

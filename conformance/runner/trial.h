@@ -11,7 +11,11 @@ typedef struct {
     Link *link; /* or NULL */
     int32_t level;
     int32_t threads; /* for the host's share of a large case */
+    double timeout;
 } Lane;
+
+/* Makes the next case start in a new worker. */
+void lane_reset(Lane *lane);
 
 /* Returns the case's record, or NULL after trouble that is not the backend's fault. */
 json_t *try_case(Lane *lane, Case *c, GError **error);

@@ -1,6 +1,4 @@
 /* Whatever a backend does costs one case, and is reported as what it is. */
-#include "conformance/runner/backend.h"
-#include "conformance/runner/batch.h"
 #include "conformance/tests/support.h"
 
 #define UNRULY "-b $PLUGINS/unruly.so"
@@ -19,7 +17,8 @@ static void check_fault(const Expectation *expected) {
     const bool hangs = strcmp(expected->verdict, "timeout") == 0;
     g_autoptr(json_t) results = run_results(
         fails,
-        UNRULY ":fault=%s -j1 --timeout %s --case 'relu f32 x=6' --case '%s' --case 'relu f32 x=8'",
+        UNRULY ":fault=%s --no-shrink -j1 --timeout %s --case 'relu f32 x=6' --case '%s' --case "
+               "'relu f32 x=8'",
         expected->fault, hangs ? "1" : "60", expected->line ? expected->line : "relu f32 x=7");
     const json_t *record = case_record(results, 1);
     require(strcmp(json_text(record, "verdict"), expected->verdict) == 0 &&
@@ -34,7 +33,7 @@ TEST(each_fault_gets_its_verdict_and_clause) {
     static const Expectation expectations[] = {
         {"tail", NULL, "fail", "ACT-2", "1 of 7 elements is wrong"},
         {"second_run", NULL, "fail", "RUN-4", "second run"},
-        {"unwritten", NULL, "fail", "MEM-3", "never written"},
+        {"unwritten", NULL, "fail", "MEM-3", "wrong"},
         {"segfault", NULL, "crash", "RUN-1", "near no tensor"},
         {"abort", NULL, "crash", "RUN-1", "signal 6"},
         {"abort_in_describe", NULL, "crash", "RUN-1", "in describe"},
@@ -61,6 +60,8 @@ TEST(each_fault_gets_its_verdict_and_clause) {
         {"write_gap", "relu f32 x=7 out.strides=8", "fail", "MEM-2", "in a gap"},
         {"nan_tail", "copy f32 x=3 out=7", "fail", "RUN-4", "1 of 7"},
         {"none", "copy f32 x=3 out=7", "pass", "", ""},
+        {"write_gap", "relu f32 x=7 out.strides=1000000000", "fail", "MEM-2", "in a gap"},
+        {"none", "relu f32 x=7 x.strides=1000000000 out.strides=800000000", "pass", "", ""},
         {"print", NULL, "pass", "", ""},
         {"declared_over_read", NULL, "pass", "", ""},
         {"aligned", "relu f32 x=7 out.misalign=4", "pass", "", ""},
@@ -74,7 +75,7 @@ TEST(each_fault_gets_its_verdict_and_clause) {
 
 TEST(an_unwritten_element_fails_even_where_the_first_fill_is_right) {
     const Expectation nan = {"unwritten --level strict", "relu f32 x=7 x.values=nan", "fail",
-                             "MEM-3", "never written"};
+                             "MEM-3", "wrong"};
     check_fault(&nan);
 }
 
@@ -125,7 +126,7 @@ TEST(failures_are_grouped_under_the_smallest) {
     g_auto(Outcome) written =
         shell(0, "(for i in $(seq 30); do echo relu f32 x=7 x.strides=8 seed=$i; done; "
                  "echo relu f32 x=7 seed=99) > cases");
-    g_autoptr(json_t) results = run_results(1, UNRULY ":fault=tail --cases cases");
+    g_autoptr(json_t) results = run_results(1, UNRULY ":fault=tail --no-shrink --cases cases");
     const json_t *findings = json_object_get(results, "findings");
     assert_int_equal(json_array_size(findings), 1);
     assert_int_equal(json_count(json_array_get(findings, 0), "count"), 31);
@@ -189,30 +190,6 @@ TEST(the_backend_in_the_manual_conforms) {
     assert_string_equal(status_of(results, 0), "conformant");
 }
 
-TEST(a_prepared_kernel_can_be_reshaped) {
-    g_autofree char *worker = build_path("assay-worker");
-    g_autofree char *plugin = build_path("tests/plugins/unruly.so");
-    g_autoptr(Backend) backend = backend_new(plugin, worker, 60, NULL);
-    WireIdentity identity;
-    Link *link = backend_start(backend, &identity, NULL);
-    g_autoptr(Case) small = loaded_case("conv2d f32 x=1x1x1x1 w=1x1x1x1 w.values=3");
-    g_autoptr(Case) large = loaded_case("conv2d f32 x=1x1x2x1 x.values=1,2 w=1x1x1x1 w.values=3");
-    WireDescription description;
-    float out[2];
-    g_auto(Batch) batch;
-    batch_init(&batch);
-    batch_describe(&batch, small, &description);
-    batch_prepare(&batch, small);
-    batch_run(&batch, small, 0, out);
-    batch_reshape(&batch, large);
-    batch_run(&batch, large, 1, out);
-    batch_release(&batch);
-    assert_int_equal(link_exchange(link, batch_step(&batch, 0), batch.steps->len, 60), LINK_OK);
-    link_close(link);
-    assert_same(out[0], 3);
-    assert_same(out[1], 6);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_gets_its_verdict_and_clause),
@@ -227,7 +204,6 @@ int main(void) {
         cmocka_unit_test(progress_is_a_bar_on_a_terminal_and_lines_in_a_pipe),
         cmocka_unit_test(the_reference_as_a_backend_passes_every_layout_at_strict),
         cmocka_unit_test(the_backend_in_the_manual_conforms),
-        cmocka_unit_test(a_prepared_kernel_can_be_reshaped),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

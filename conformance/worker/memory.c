@@ -9,14 +9,16 @@
  * that has the tensor at the other end. */
 #define MARGIN ((size_t)256)
 #define MISALIGN_MODULUS 64
+/* A sparse mapping that was reused would keep the pages of every earlier case. */
+#define LARGEST_KEPT ((size_t)1 << 28)
+/* Gaps this wide are left untouched, so that a huge span costs no real memory. */
+#define WIDE_GAP (INT64_C(1) << 16)
 
 typedef struct {
     char *start; /* after the first guard */
     size_t capacity;
     char *data;
     size_t span;
-    char *filled_from;
-    char *filled_to;
     int fill;
     bool accessible;
 } Mapping;
@@ -33,13 +35,14 @@ static Mapping *mapping_of(int32_t slot) {
 static bool reserve(Mapping *mapping, size_t size) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t needed = (size + page - 1) / page * page;
-    if (mapping->capacity < needed || mapping->capacity / 4 > needed + 4 * page) {
+    if (mapping->capacity < needed || mapping->capacity / 4 > needed + 4 * page ||
+        mapping->capacity > LARGEST_KEPT) {
         if (mapping->start) {
             munmap(mapping->start - GUARD_SIZE, mapping->capacity + 2 * GUARD_SIZE);
         }
         *mapping = (Mapping){0};
-        char *whole =
-            mmap(NULL, needed + 2 * GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        char *whole = mmap(NULL, needed + 2 * GUARD_SIZE, PROT_NONE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (whole == MAP_FAILED) {
             return false;
         }
@@ -47,6 +50,36 @@ static bool reserve(Mapping *mapping, size_t size) {
     }
     mapping->accessible = mprotect(mapping->start, mapping->capacity, PROT_READ | PROT_WRITE) == 0;
     return mapping->accessible;
+}
+
+/* A tensor's elements lie in islands of `span` bytes with wide gaps between them. Most have one. */
+typedef struct {
+    assay_tensor starts; /* an element for each island */
+    size_t span;
+} Islands;
+
+static Islands islands_of(const assay_tensor *tensor) {
+    Islands islands = {*tensor, (size_t)assay_type_size(tensor->type)};
+    for (int32_t round = 0; round < tensor->rank; round++) {
+        for (int32_t axis = 0; axis < tensor->rank; axis++) {
+            if (tensor->strides[axis] < (int64_t)islands.span + WIDE_GAP) {
+                islands.span += (size_t)((islands.starts.shape[axis] - 1) * tensor->strides[axis]);
+                islands.starts.shape[axis] = 1;
+            }
+        }
+    }
+    return islands;
+}
+
+/* The filled bytes of an island: itself and a margin on each side, as far as the mapping goes. */
+static void filled_range(const Mapping *mapping, const Islands *islands, int64_t index, char **from,
+                         char **to) {
+    int64_t at[ASSAY_MAX_RANK];
+    assay_tensor_coordinates(&islands->starts, index, at);
+    const size_t offset = (size_t)((char *)assay_tensor_at(&islands->starts, at) - mapping->start);
+    const size_t end = offset + islands->span + MARGIN;
+    *from = mapping->start + (offset > MARGIN ? offset - MARGIN : 0);
+    *to = mapping->start + (end < mapping->capacity ? end : mapping->capacity);
 }
 
 bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *placement,
@@ -70,13 +103,15 @@ bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *place
 
     mapping->data = mapping->start + offset;
     mapping->span = span;
-    mapping->filled_from = placement->at_front ? mapping->start : mapping->data - MARGIN;
-    mapping->filled_to =
-        placement->at_front ? mapping->data + span + MARGIN : mapping->start + mapping->capacity;
     mapping->fill = placement->fill & 0xff;
-    memset(mapping->filled_from, mapping->fill,
-           (size_t)(mapping->filled_to - mapping->filled_from));
     tensor->data = mapping->data;
+    const Islands islands = islands_of(tensor);
+    for (int64_t i = 0; i < assay_tensor_count(&islands.starts); i++) {
+        char *from;
+        char *to;
+        filled_range(mapping, &islands, i, &from, &to);
+        memset(from, mapping->fill, (size_t)(to - from));
+    }
     return true;
 }
 
@@ -105,19 +140,24 @@ static const char *first_changed(const char *from, const char *to, int fill) {
 
 bool memory_find_damage(int32_t slot, const assay_tensor *tensor, WireAccess *access) {
     const Mapping *mapping = mapping_of(slot);
-    const char *end = mapping->data + mapping->span;
-    const char *changed = first_changed(end, mapping->filled_to, mapping->fill);
-    changed = changed ? changed : first_changed(mapping->filled_from, mapping->data, mapping->fill);
-    if (!changed &&
-        assay_tensor_count(tensor) * assay_type_size(tensor->type) < (int64_t)mapping->span) {
-        /* Once the elements are the fill again, any other byte is damage to a gap. */
+    const bool dense = assay_tensor_is_dense(tensor);
+    if (!dense) {
+        /* Once the elements are the fill again, any other byte is damage. */
         char fill[sizeof(double)];
         assay_tensor elements = *tensor;
         assay_tensor filler = *tensor;
         filler.data = memset(fill, mapping->fill, sizeof fill);
         memset(filler.strides, 0, sizeof filler.strides);
         assay_tensor_copy(&elements, &filler, NULL);
-        changed = first_changed(mapping->data, end, mapping->fill);
+    }
+    const Islands islands = islands_of(tensor);
+    const char *changed = NULL;
+    for (int64_t i = 0; !changed && i < assay_tensor_count(&islands.starts); i++) {
+        char *from;
+        char *to;
+        filled_range(mapping, &islands, i, &from, &to);
+        changed = first_changed(dense ? mapping->data + mapping->span : from, to, mapping->fill);
+        changed = changed || !dense ? changed : first_changed(from, mapping->data, mapping->fill);
     }
     *access = memory_locate(changed);
     return changed != NULL;

@@ -15,7 +15,7 @@ void memory_make_read_only(int32_t slot);
 void memory_revoke(int32_t slot);
 
 /* Looks for a byte around or between the tensor's elements that is no longer the fill. It may
- * overwrite the elements. */
+ * overwrite those of a tensor that is not dense. */
 bool memory_find_damage(int32_t slot, const assay_tensor *tensor, WireAccess *access);
 
 /* Which tensor an address is in or near. Safe in a signal handler. */

@@ -85,6 +85,7 @@ typedef struct {
 
 typedef struct {
     assay_declarations declarations;
+    int32_t can_reshape;
     char kernel[WIRE_TEXT_SIZE];
 } WireDescription;
 

@@ -49,16 +49,16 @@ static assay_call *fresh_call(void) {
     return &job.call;
 }
 
-static bool end_call(const char *message) {
+static bool end_call(ReplyKind refusal, const char *message) {
     if (!watch_end()) {
         return STOP(REPLY_MODE, "the floating-point mode changed");
     }
-    return message ? STOP(REPLY_ERROR, "%s", message) : done();
+    return message ? STOP(refusal, "%s", message) : done();
 }
 
-static bool call(const char *(*step)(assay_call *)) {
+static bool call(const char *(*step)(assay_call *), ReplyKind refusal) {
     watch_begin();
-    return end_call(step ? step(fresh_call()) : NULL);
+    return end_call(refusal, step ? step(fresh_call()) : NULL);
 }
 
 static bool open_backend(const Request *request) {
@@ -154,7 +154,8 @@ static bool describe(const Request *request) {
         return STOP(REPLY_ERROR, "the kernel has no run step");
     }
     job.declarations = description.declarations;
-    WireDescription reply = {.declarations = description.declarations};
+    WireDescription reply = {.declarations = description.declarations,
+                             .can_reshape = job.kernel->steps->reshape != NULL};
     snprintf(reply.kernel, sizeof reply.kernel, "%s", description.name ? description.name : "");
     stream_reply(REPLY_DONE, &reply, sizeof reply);
     return true;
@@ -196,7 +197,7 @@ static bool write_input(const Request *request) {
 static bool prepare(const Request *request) {
     (void)request;
     job.prepared = true;
-    return call(job.kernel->steps->prepare);
+    return call(job.kernel->steps->prepare, REPLY_ERROR);
 }
 
 static bool drop_constants(const Request *request) {
@@ -212,7 +213,7 @@ static bool drop_constants(const Request *request) {
 
 static bool run(const Request *request) {
     (void)request;
-    return call(job.kernel->steps->run);
+    return call(job.kernel->steps->run, REPLY_ERROR);
 }
 
 static bool read_output(const Request *request) {
@@ -242,16 +243,13 @@ static bool read_output(const Request *request) {
 
 static bool reshape(const Request *request) {
     const WireProblem *wire = request->payload;
-    if (!job.kernel->steps->reshape) {
-        return STOP(REPLY_DECLINED, "has no reshape step");
-    }
     for (int32_t slot = 0; slot < WIRE_SLOTS; slot++) {
         if (!job.wire->tensors[slot].constant) {
             take_geometry(&job.tensors[slot], &wire->tensors[slot]);
             job.tensors[slot].data = NULL;
         }
     }
-    return call(job.kernel->steps->reshape);
+    return call(job.kernel->steps->reshape, REPLY_DECLINED);
 }
 
 static bool release(const Request *request) {
@@ -265,7 +263,7 @@ static bool release(const Request *request) {
     for (int32_t slot = 0; slot < WIRE_SLOTS; slot++) {
         memory_revoke(slot);
     }
-    return end_call(NULL);
+    return end_call(REPLY_ERROR, NULL);
 }
 
 static const struct {

@@ -19,11 +19,14 @@
  * @clause{RUN-3,Accepting is a promise} A backend declines a case only when it describes it. After
  * that, an error is a failure, and so is a declaration that is not on the list or is over its cap.
  *
- * @clause{RUN-4,A prepared kernel runs again} Each run may have other addresses for the output and
- * the inputs that are not constant, and is judged like the first.
+ * @clause{RUN-4,A prepared kernel runs again} Each run may have other addresses for the output,
+ * and other addresses and elements for the inputs that are not constant. It is judged like the first.
  *
  * @clause{RUN-5,The floating-point mode is kept} The rounding mode, flush-to-zero and the exception
  * masks are the same after a call as before it.
+ *
+ * @clause{RUN-6,A reshaped kernel is a new one} If a kernel accepts new shapes after it has run, its
+ * next run is judged as if it had been prepared for them.
  *
  * @clause{MEM-1,Reads stay inside} A kernel reads nothing before the first or after the last
  * element of a tensor, beyond the bytes that it declares. That includes the output, which a kernel
@@ -75,7 +78,8 @@ typedef struct assay_steps {
     const char *(*prepare)(assay_call *call);
     /** Computes the output. It is called more than once, with other addresses. */
     const char *(*run)(assay_call *call);
-    /** Adapts a prepared kernel to new shapes of the tensors that are not constant. */
+    /** Adapts a prepared kernel to new shapes of the tensors that are not constant, which `describe`
+     * accepts with the same name and declarations. It sees no data of theirs. A message declines. */
     const char *(*reshape)(assay_call *call);
     /** Frees `state`. It follows every `prepare`, even one that failed. */
     void (*release)(assay_call *call);

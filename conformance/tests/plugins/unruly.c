@@ -122,10 +122,6 @@ static const char *run(assay_call *call) {
     return misplaced || commits(call, "error") ? "it went wrong" : NULL;
 }
 
-static const char *reshape(assay_call *call) {
-    return call->problem.in[0].data ? "reshape was shown data" : NULL;
-}
-
 static void release(assay_call *call) {
     if (commits(call, "abort_in_release")) {
         abort();
@@ -149,7 +145,7 @@ static const char *open_unruly(const assay_option *options, assay_identity *iden
     return strcmp(chosen, "refuse") == 0 ? "install a driver" : NULL;
 }
 
-static const assay_steps steps = {describe, prepare, run, reshape, release};
+static const assay_steps steps = {describe, prepare, run, NULL, release};
 
 static const assay_kernel kernels[] = {
     {"relu", "f32", ASSAY_CAN_STRIDES, &steps, NULL},
