@@ -44,39 +44,75 @@ static void print_with_replay(const json_t *results, const json_t *record, const
     putchar('\n');
 }
 
+#define MIXED "mixed types"
+
 static char *cell_text(const json_t *row) {
     const json_t *counts = json_object_get(row, "summary");
     const char *qualifier = json_text(row, "qualifier");
     const int64_t passed = json_count(counts, "pass");
     const int64_t ran = passed + results_failures(row) + json_count(counts, "waived");
-    if (ran == 0) {
-        return g_strdup(json_text(row, "status"));
-    }
     return g_strdup_printf("%s %" PRId64 "/%" PRId64 "%s%s", json_text(row, "status"), passed, ran,
                            *qualifier ? " with " : "", qualifier);
 }
 
 typedef struct {
-    json_t *cells;  /* operator -> signature -> text */
-    json_t *widths; /* signature -> the width of its column */
+    json_t *cells;  /* operator -> column -> text */
+    json_t *widths; /* column -> its width */
+    json_t *mixed;  /* operator -> status -> how many of its mixed signatures have it */
     int name_width;
 } Table;
 
+static void set_cell(Table *table, const char *op, const char *column, const char *text) {
+    const int64_t width = (int64_t)MAX(strlen(text), strlen(column));
+    g_autoptr(json_t) cell = json_pack("{s{ss}}", op, column, text);
+    json_object_update_recursive(table->cells, cell);
+    json_object_set_new(table->widths, column,
+                        json_integer(MAX(width, json_count(table->widths, column))));
+    table->name_width = MAX(table->name_width, (int)strlen(op));
+}
+
+static void add_row(Table *table, const json_t *row) {
+    const char *op = json_text(row, "op");
+    const char *qualifier = json_text(row, "qualifier");
+    if (!strchr(json_text(row, "signature"), '>')) {
+        g_autofree char *text = cell_text(row);
+        set_cell(table, op, json_text(row, "signature"), text);
+        return;
+    }
+    g_autofree char *status =
+        g_strconcat(json_text(row, "status"), *qualifier ? " with " : "", qualifier, NULL);
+    const json_int_t count = json_count(json_object_get(table->mixed, op), status) + 1;
+    g_autoptr(json_t) tally = json_pack("{s{sI}}", op, status, count);
+    json_object_update_recursive(table->mixed, tally);
+}
+
+/* There are too many signatures of several types to give each a column, so they share the last. */
+static void add_mixed_column(Table *table) {
+    const char *op;
+    json_t *tally;
+    json_object_foreach(table->mixed, op, tally) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        const char *status;
+        json_t *count;
+        json_object_foreach(tally, status, count) {
+            g_string_append_printf(text, "%s%" PRId64 " %s", text->len ? ", " : "",
+                                   (int64_t)json_integer_value(count), status);
+        }
+        set_cell(table, op, MIXED, text->str);
+    }
+}
+
+/* What is absent is left out. */
 static Table build_table(const json_t *results) {
-    Table table = {json_object(), json_object(), (int)strlen("operator")};
+    Table table = {json_object(), json_object(), json_object(), (int)strlen("operator")};
     size_t position;
     const json_t *row;
     json_array_foreach(json_object_get(results, "operators"), position, row) {
-        const char *op = json_text(row, "op");
-        const char *signature = json_text(row, "signature");
-        g_autofree char *text = cell_text(row);
-        const int64_t width = (int64_t)MAX(strlen(text), strlen(signature));
-        g_autoptr(json_t) cell = json_pack("{s{ss}}", op, signature, text);
-        json_object_update_recursive(table.cells, cell);
-        json_object_set_new(table.widths, signature,
-                            json_integer(MAX(width, json_count(table.widths, signature))));
-        table.name_width = MAX(table.name_width, (int)strlen(op));
+        if (strcmp(json_text(row, "status"), status_names[STATUS_ABSENT]) != 0) {
+            add_row(&table, row);
+        }
     }
+    add_mixed_column(&table);
     return table;
 }
 
@@ -123,7 +159,10 @@ static void print_table(const json_t *results) {
         json_object_set(columns, signature, width);
         used += 2 + json_integer_value(width);
     }
-    print_columns(&table, columns);
+    if (json_object_size(columns)) {
+        print_columns(&table, columns);
+    }
+    json_decref(table.mixed);
     json_decref(table.cells);
     json_decref(table.widths);
 }

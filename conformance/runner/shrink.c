@@ -17,6 +17,7 @@
 typedef struct {
     Lane *lane;
     const json_t *failure;
+    bool needs_variant; /* it fails only in a later run, on other data or in another shape */
     GStrv words;
     Case *c;   /* of the words, loaded */
     bool held; /* its data is cut from that of the last case, and the words do not give it */
@@ -62,14 +63,15 @@ static bool fails_alike(Search *search, Case *c) {
         100 * (double)case_size(c) + (double)(assay_tensor_count(&c->problem.out) * c->traits.work);
     g_autoptr(json_t) record = try_case(search->lane, c, NULL);
     search->hangs += record_verdict(record) == VERDICT_TIMEOUT;
-    return records_fail_alike(record, search->failure);
+    return records_fail_alike(record, search->failure) &&
+           (search->needs_variant || !*json_text(record, "variant"));
 }
 
 static OfferResult consider(void *context, char *const *words) {
     Search *search = context;
     g_autoptr(Case) c = words_parse(words);
     if (!c || strcmp(c->traits.signature, search->c->traits.signature) != 0 ||
-        input_count(c) > input_count(search->c)) {
+        input_count(c) > input_count(search->c) || (c->problem.needs & ~search->c->problem.needs)) {
         return OFFER_INVALID;
     }
     const bool smaller = search->held && cut_inputs(c, search->c, false);
@@ -136,12 +138,6 @@ static json_t *confirmed(Lane *lane, char *const *words, const json_t *failure) 
     return records_fail_alike(record, failure) ? g_steal_pointer(&record) : NULL;
 }
 
-/* Values that were wrong in a later run are those of its variant, which fails by itself too. */
-static const char *failing_line(const char *line, const json_t *record) {
-    const char *variant = json_text(record, "variant");
-    return *variant && strcmp(record_cause(record), "values") == 0 ? variant : line;
-}
-
 static void start_from(Search *search, const char *line) {
     case_free(search->c);
     g_strfreev(search->words);
@@ -154,7 +150,12 @@ json_t *shrink(Lane *lane, const char *line, const json_t *failure) {
     const double timeout = lane->timeout;
     const double patience =
         record_verdict(failure) == VERDICT_TIMEOUT ? MIN(timeout, HANG_SECONDS) : timeout;
-    start_from(&search, failing_line(line, failure));
+    /* A variant that fails by itself is the plainer witness. */
+    start_from(&search, json_text(failure, "variant"));
+    if (!search.c || !fails_alike(&search, search.c)) {
+        search.needs_variant = search.c != NULL;
+        start_from(&search, line);
+    }
     if (!search.c) {
         return NULL;
     }
@@ -164,14 +165,11 @@ json_t *shrink(Lane *lane, const char *line, const json_t *failure) {
     json_t *best = confirmed(lane, search.words, failure);
 
     /* Listed values clutter the line of a failure that does not depend on them. */
-    if (best) {
-        start_from(&search, failing_line(json_text(best, "case"), best));
-    }
-    const int64_t drawn_count = search.c ? input_count(search.c) : 0;
+    const int64_t drawn_count = input_count(search.c);
     const bool shows_values =
         strcmp(record_cause(failure), "values") == 0 && drawn_count <= FEW_VALUES;
     lane->timeout = patience;
-    const bool held = search.c && hold_data(&search);
+    const bool held = hold_data(&search);
     if (held) {
         reduce(&search);
     }

@@ -38,6 +38,11 @@ static Case *case_of_turn(const Trial *trial, int32_t turn) {
     return trial->variants[turn] ? trial->variants[turn] : trial->c;
 }
 
+static void record_variant(const Trial *trial, int32_t turn) {
+    g_autofree char *line = trial->variants[turn] ? case_format(trial->variants[turn]) : NULL;
+    record_set_text(trial->record, "variant", line);
+}
+
 /* Returns whether every step was done. If not, the first one that was not gives the verdict. The
  * step `optional` may be declined, and those after it skipped: that only cancels the reshape. */
 static bool carry_out(Trial *trial, const Batch *batch, guint optional) {
@@ -50,11 +55,13 @@ static bool carry_out(Trial *trial, const Batch *batch, guint optional) {
         const uint32_t reply = step->reply.kind;
         if (i == optional ? reply == REPLY_DECLINED : i > optional && reply == REPLY_SKIPPED) {
             trial->turns = RESHAPED;
-        } else if (reply == 0 || reply == REPLY_FAULT) {
-            record_loss(trial->record, trial->c, lane->link, status, lane->timeout, step);
-            return false;
         } else if (reply != REPLY_DONE) {
-            trial->broken = !record_reply(trial->record, trial->c, step, trial->error);
+            if (reply == 0 || reply == REPLY_FAULT) {
+                record_loss(trial->record, trial->c, lane->link, status, lane->timeout, step);
+            } else {
+                trial->broken = !record_reply(trial->record, trial->c, step, trial->error);
+            }
+            record_variant(trial, i >= optional && i + 1 < batch->steps->len ? RESHAPED : FIRST);
             return false;
         }
     }
@@ -225,8 +232,7 @@ static void record_wrong_turn(Trial *trial) {
     }
     record_wrong_values(trial->record, &c->problem.out, &trial->judgement, remark);
     record_set_text(trial->record, "pattern", pattern);
-    g_autofree char *variant = c != trial->c ? case_format(c) : NULL;
-    record_set_text(trial->record, "variant", variant);
+    record_variant(trial, turn);
 }
 
 json_t *try_case(Lane *lane, Case *c, GError **error) {

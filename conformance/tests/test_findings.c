@@ -82,7 +82,7 @@ TEST(a_variant_that_is_wrong_by_itself_is_not_blamed_on_state) {
     g_autoptr(json_t) results = run_results(1, SUBTLE "remainder --case 'relu f32 x=16'");
     assert_string_equal(json_text(case_record(results, 0), "clause"), "ACT-2");
     assert_contains(json_text(case_record(results, 0), "variant"), "x=19");
-    assert_contains(json_text(only_finding(results), "minimal"), "x=1");
+    assert_contains(json_text(only_finding(results), "minimal"), "x=17 ");
 }
 
 TEST(a_failure_that_needs_an_earlier_case_names_it) {

@@ -117,6 +117,9 @@ TEST(a_status_follows_from_the_mandatory_cases) {
     assert_string_equal(status_of(choosy, 0), "partial");
     g_auto(Outcome) half = shell(0, "assay run " UNRULY ":fault=half --case 'relu f32 x=7'");
     assert_contains(half.out, "conformant 1/1 with accumulator=f16");
+    g_auto(Outcome) mixed =
+        shell(0, "assay run -b $PLUGINS/mirror.so --suite smoke --op quantize --type f32");
+    assert_contains(mixed.out, "operator  mixed types\nquantize  3 conformant\n");
     g_auto(Outcome) nothing = shell(2, "assay run " UNRULY " --case 'add f32 x=1 y=1'");
     assert_contains(nothing.err, "no case was judged");
     assert_contains(nothing.out, "has no such kernel");
