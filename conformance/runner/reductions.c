@@ -215,7 +215,7 @@ static bool lower_a_pair(const Reducer *reducer) {
 
 bool offer_reductions(const assay_operator *op, GStrv *words, Offer offer, void *context) {
     const Reducer reducer = {op, words, offer, context};
-    bool taken = drop_keys(&reducer);
+    bool taken = false;
     Knob knobs[MOST_KNOBS];
     for (guint position = 0; position < find_knobs(&reducer, knobs); position++) {
         while (lower_knob(&reducer, position)) {
@@ -225,5 +225,6 @@ bool offer_reductions(const assay_operator *op, GStrv *words, Offer offer, void 
     while (drop_leading_axes(&reducer)) {
         taken = true;
     }
-    return taken || lower_a_pair(&reducer);
+    /* Keys go last: the data and the scales that showed the failure keep showing it in small shapes. */
+    return drop_keys(&reducer) || taken || lower_a_pair(&reducer);
 }
