@@ -10,7 +10,7 @@ typedef struct {
     /* Sets the input's coordinates for an output's. They may lie outside the input. */
     void (*source)(const assay_problem *problem, const int64_t *at, int64_t *from);
     const char *clause;
-    assay_rule outside; /* the rule for an output whose source lies outside */
+    int32_t outside; /* the rule for an output whose source lies outside */
 } Movement;
 
 static bool check_length(const char *key, const assay_axis_list *list, const assay_tensor *x,

@@ -162,7 +162,7 @@ static bool lower_to(const Reducer *reducer, const Knob *knobs, guint count, con
         GStrv words = g_strdupv(*reducer->words);
         set_knob(words, leader, value);
         for (guint i = 0; i < found; i++) {
-            if (set >> i & 1) {
+            if (set >> i & 1 && leader->value > 0) {
                 set_knob(words, followers[i], followers[i]->value / leader->value * value);
             }
         }

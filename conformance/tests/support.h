@@ -18,6 +18,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
  * $PLUGINS the folder of the test plug-ins. */
 Outcome shell(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same, when the exit status is all that matters. */
+#define ASSERT_EXITS(...) outcome_clear((Outcome[]){shell(__VA_ARGS__)})
+
 /* The command must exit with 2, print nothing on standard output, and name `cause`. */
 void assert_bad_input(const char *command, const char *cause);
 

@@ -84,8 +84,8 @@ TEST(list_shows_operators_backends_and_clauses) {
 }
 
 TEST(a_selection_is_a_part_of_the_whole_suite) {
-    g_auto(Outcome) same =
-        shell(0, "assay list cases --suite smoke | grep '^add qu8 ' | grep -v type= > a; "
+    ASSERT_EXITS(0,
+                 "assay list cases --suite smoke | grep '^add qu8 ' | grep -v type= > a; "
                  "assay list cases --suite SMOKE --op ADD --type qu8 | grep -v type= | cmp - a && "
                  "test -s a");
     assert_int_equal(count_lines("list cases --suite smoke --op add,mul"),
@@ -135,7 +135,7 @@ TEST(declarations_reach_the_oracle) {
 }
 
 TEST(files_may_have_other_axis_orders_and_names_with_spaces) {
-    g_auto(Outcome) made = shell(
+    ASSERT_EXITS(
         0, "assay ref relu f32 x=1x2x3x4 data=positive -o nhwc.npy --inputs in && "
            "cmp in/x.npy nhwc.npy && "
            "assay ref relu f32 x=nhwc.npy out.axes=NCHW -o 'my nchw.npy' && "
@@ -157,7 +157,7 @@ TEST(judge_never_rounds_the_actual_values) {
 }
 
 TEST(a_large_case_gives_the_same_bytes_on_any_number_of_cores) {
-    g_auto(Outcome) same = shell(
+    ASSERT_EXITS(
         0, "for j in 1 4; do assay ref tanh f32 x=300001 -j$j -o $j.npy; done; cmp 1.npy 4.npy");
     g_auto(Outcome) one = shell(1, "assay judge tanh f32 x=300001 seed=1 -j1 --actual 1.npy");
     g_auto(Outcome) four = shell(1, "assay judge tanh f32 x=300001 seed=1 -j4 --actual 1.npy");
@@ -183,7 +183,7 @@ TEST(show_prints_an_array) {
 }
 
 TEST(an_output_goes_through_a_link_or_into_a_pipe) {
-    g_auto(Outcome) linked = shell(
+    ASSERT_EXITS(
         0, "touch real.npy && ln -s real.npy link.npy && assay ref relu f32 x=4 -o link.npy && "
            "test -L link.npy && assay ref relu f32 x=4 -o /dev/stdout | cmp - real.npy");
 }

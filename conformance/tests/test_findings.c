@@ -18,7 +18,7 @@ static void assert_finding(const char *fault, const char *selection, const char 
                 strcmp(json_text(finding, "pattern"), pattern) == 0,
             "%s gave %s", fault, json_dumps(finding, 0));
     g_autofree char *replay = results_replay(results, results_minimal_record(results, finding));
-    g_auto(Outcome) replayed = shell(1, "%s --no-shrink", replay);
+    ASSERT_EXITS(1, "%s --no-shrink", replay);
 }
 
 TEST(a_fault_of_shape_shrinks_to_its_threshold) {
@@ -36,7 +36,7 @@ TEST(a_fault_of_shape_shrinks_to_its_threshold) {
 
 TEST(a_fault_of_value_shrinks_to_that_value) {
     assert_finding("rare_value", "--case 'relu f32 x=100x700'", "relu f32 x=1 x.values=7.99*", "");
-    g_auto(Outcome) saved = shell(0, "assay ref relu f32 x=9000 -o in.npy");
+    ASSERT_EXITS(0, "assay ref relu f32 x=9000 -o in.npy");
     assert_finding("rare_value", "--case 'relu f32 x=in.npy'", "relu f32 x=1 x.values=7.99*", "");
 }
 
@@ -86,7 +86,7 @@ TEST(a_variant_that_is_wrong_by_itself_is_not_blamed_on_state) {
 }
 
 TEST(a_failure_that_needs_an_earlier_case_names_it) {
-    g_auto(Outcome) written = shell(
+    ASSERT_EXITS(
         0, "for n in 30 5 20 21 22 23 24 25 7; do echo relu f32 x=$n x.values=1; done > cases");
     g_autoptr(json_t) results = run_results(1, SUBTLE "after_five -j1 --cases cases");
     const json_t *record = results_minimal_record(results, only_finding(results));
@@ -94,7 +94,7 @@ TEST(a_failure_that_needs_an_earlier_case_names_it) {
     g_autofree char *replay = results_replay(results, record);
     assert_contains(replay,
                     "-j 1 --case 'relu f32 x=5 x.values=1' --case 'relu f32 x=7 x.values=1'");
-    g_auto(Outcome) replayed = shell(1, "%s", replay);
+    ASSERT_EXITS(1, "%s", replay);
 }
 
 TEST(a_failure_that_does_not_repeat_says_so) {

@@ -126,9 +126,8 @@ TEST(a_status_follows_from_the_mandatory_cases) {
 }
 
 TEST(failures_are_grouped_under_the_smallest) {
-    g_auto(Outcome) written =
-        shell(0, "(for i in $(seq 30); do echo relu f32 x=7 x.strides=8 seed=$i; done; "
-                 "echo relu f32 x=7 seed=99) > cases");
+    ASSERT_EXITS(0, "(for i in $(seq 30); do echo relu f32 x=7 x.strides=8 seed=$i; done; "
+                    "echo relu f32 x=7 seed=99) > cases");
     g_autoptr(json_t) results = run_results(1, UNRULY ":fault=tail --no-shrink --cases cases");
     const json_t *findings = json_object_get(results, "findings");
     assert_int_equal(json_array_size(findings), 1);
@@ -186,7 +185,7 @@ TEST(the_reference_as_a_backend_passes_every_layout_at_strict) {
 }
 
 TEST(the_backend_in_the_manual_conforms) {
-    g_auto(Outcome) built = shell(
+    ASSERT_EXITS(
         0, "sed -n '/^```c$/,/^```$/p' $ASSAY_SOURCE/docs/backends.md | grep -v '^```' > mine.c && "
            "cc -Wall -Wextra -Werror -shared -fPIC -I$ASSAY_SOURCE/spec mine.c -o libmine.so");
     g_autoptr(json_t) results = run_results(0, "-b ./libmine.so --op relu --level strict");
