@@ -198,10 +198,11 @@ static bool lower_knob(const Reducer *reducer, guint position) {
 static bool lower_a_pair(const Reducer *reducer) {
     Knob knobs[MOST_KNOBS];
     const guint count = find_knobs(reducer, knobs);
-    for (guint pair = 0; pair < count * count; pair++) {
-        const Knob *a = &knobs[pair / count];
-        const Knob *b = &knobs[pair % count];
-        if (a->word < b->word && a->value > a->is_extent && b->value > b->is_extent) {
+    for (const Knob *a = knobs; a < knobs + count; a++) {
+        for (const Knob *b = a + 1; b < knobs + count; b++) {
+            if (a->word == b->word || a->value <= a->is_extent || b->value <= b->is_extent) {
+                continue;
+            }
             GStrv words = g_strdupv(*reducer->words);
             set_knob(words, a, a->value - 1);
             set_knob(words, b, b->value - 1);
