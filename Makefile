@@ -8,6 +8,8 @@
 CROSS ?=
 BUILD ?= build$(if $(CROSS),/$(firstword $(subst -, ,$(notdir $(CROSS)))))
 SETUP ?= yes
+# Libraries that are unpacked and not installed.
+VENDOR ?= build/vendor
 CFLAGS ?= -O3 -g
 ifneq ($(CROSS),)
 CC := $(CROSS)gcc

@@ -55,7 +55,7 @@ static void list_backends(void) {
         link_close(link);
         signal(SIGPIPE, SIG_DFL);
         g_autofree char *detail = printable(error ? error->message : identity.device, -1);
-        printf("%-9s %s\n%-9s %s: %s\n", bundled->name, bundled->summary, "",
+        printf("%-11s %s\n%-11s %s: %s\n", bundled->name, bundled->summary, "",
                error ? "unavailable" : "ready", detail);
     }
 }

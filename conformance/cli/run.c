@@ -6,6 +6,7 @@
 #include "conformance/cli/selection.h"
 #include "conformance/report/results.h"
 #include "conformance/report/terminal.h"
+#include "conformance/report/waivers.h"
 #include "vectors/files.h"
 #include "vectors/policy.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     char *timeout;
     char *exec;
     char *output;
+    char *waivers;
     gboolean fail_fast;
     gboolean no_shrink;
 } Options;
@@ -91,7 +93,8 @@ static ExitStatus conclude(const json_t *results, const char *path, GError *trou
         g_propagate_error(error, g_steal_pointer(&problem));
         return EXIT_BAD_INPUT;
     }
-    return results_failures(results) ? EXIT_SOMETHING_FAILED : EXIT_NOTHING_FAILED;
+    const bool stale = print_stale_waivers(results);
+    return stale || results_failures(results) ? EXIT_SOMETHING_FAILED : EXIT_NOTHING_FAILED;
 }
 
 static ExitStatus run_selection(const Invocation *invocation, const Options *options, RunPlan *plan,
@@ -121,6 +124,9 @@ static ExitStatus run_selection(const Invocation *invocation, const Options *opt
     json_t *cases = run_cases(plan, first, &trouble);
     signal(SIGPIPE, SIG_DFL);
     json_object_set_new(results, "complete", json_boolean(json_array_size(cases) == entries->len));
+    if (plan->waivers) {
+        json_object_set(results, "waivers", plan->waivers);
+    }
     results_set_cases(results, cases);
     return conclude(results, options->output, trouble, error);
 }
@@ -139,6 +145,7 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         TEXT_OPTION("exec", 0, &options.exec, "CMD",
                     "Starts the worker, in an emulator or on a board"),
         TEXT_OPTION("output", 'o', &options.output, "FILE", "Writes the results as JSON"),
+        TEXT_OPTION("waivers", 0, &options.waivers, "FILE", "Known failures, each with a reason"),
         {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &options.fail_fast, "Stops at the first failure",
          NULL},
         {"no-shrink", 0, 0, G_OPTION_ARG_NONE, &options.no_shrink,
@@ -162,7 +169,12 @@ static ExitStatus run(Invocation *invocation, GError **error) {
                     .investigate = !options.no_shrink};
     g_autoptr(Backend) backend = plan.jobs ? parse_backend(&options, error) : NULL;
     plan.backend = backend;
-    return backend ? run_selection(invocation, &options, &plan, error) : EXIT_BAD_INPUT;
+    g_autoptr(json_t) waivers =
+        backend && options.waivers ? waivers_load(options.waivers, error) : NULL;
+    plan.waivers = waivers;
+    return backend && (waivers || !options.waivers)
+               ? run_selection(invocation, &options, &plan, error)
+               : EXIT_BAD_INPUT;
 }
 
 const Command run_command = {

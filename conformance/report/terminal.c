@@ -200,3 +200,17 @@ void print_results(const json_t *results, bool every_case) {
     print_table(results);
     print_totals(results);
 }
+
+bool print_stale_waivers(const json_t *results) {
+    bool any = false;
+    size_t position;
+    const json_t *waiver;
+    json_array_foreach(json_object_get(results, "waivers"), position, waiver) {
+        if (json_is_true(json_object_get(waiver, "stale"))) {
+            printf("STALE waiver, whose %" PRId64 " cases all passed: %s\n",
+                   json_count(waiver, "ran"), json_text(waiver, "line"));
+            any = true;
+        }
+    }
+    return any;
+}

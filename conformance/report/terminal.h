@@ -12,4 +12,7 @@ void print_failure(const json_t *record);
  * not pass is shown, and otherwise the minimal case of each finding. */
 void print_results(const json_t *results, bool every_case);
 
+/* Returns whether there are any. */
+bool print_stale_waivers(const json_t *results);
+
 #endif

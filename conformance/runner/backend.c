@@ -3,11 +3,24 @@
 /* Opening a backend may compile programs or cross a slow link, whatever the limit for a kernel. */
 #define LEAST_OPEN_TIMEOUT 60.0
 
+#define AARCH64_FOLDER "aarch64/"
+#define ARM_COMPUTE "Debian's arm64 libarm-compute20, which 'make vendors' unpacks"
+
 const Bundled bundled_backends[] = {
-    {"simd", "Assay's vectorized kernels; isa=NAME picks the instruction set", "gcc"},
-    {"opencl", "Assay's OpenCL kernels; platform=N,device=N pick the device", "ocl-icd-opencl-dev"},
-    {"xnnpack", "the XNNPACK library", "libxnnpack-dev libpthreadpool-dev"},
-    {NULL, NULL, NULL},
+    {"simd", "Assay's vectorized kernels; isa=NAME picks the instruction set", "gcc", false},
+    {"opencl", "Assay's OpenCL kernels; platform=N,device=N pick the device", "ocl-icd-opencl-dev",
+     false},
+    {"xnnpack", "XNNPACK", "libxnnpack-dev libpthreadpool-dev", false},
+    {"onednn", "oneDNN; isa=NAME caps the instruction set", "libdnnl-dev", false},
+    {"qnnpack", "PyTorch's QNNPACK", "libtorch1.13", false},
+    {"nnacl", "MindSpore's nnacl", "the Python package mindspore, which 'make vendors' unpacks",
+     false},
+    {"clblast", "CLBlast, on OpenCL", "libclblast-dev ocl-icd-opencl-dev", false},
+    {"acl-opencl", "Arm Compute Library's OpenCL kernels", "ocl-icd-opencl-dev and " ARM_COMPUTE,
+     false},
+    {"acl-neon", "Arm Compute Library's NEON functions, under qemu-aarch64",
+     "g++-aarch64-linux-gnu, qemu-user and " ARM_COMPUTE, true},
+    {NULL, NULL, NULL, false},
 };
 
 char *program_file(const char *name) {
@@ -16,7 +29,14 @@ char *program_file(const char *name) {
     return g_build_filename(folder, name, NULL);
 }
 
-static char *resolve_bundled(const char *name, bool remote, GError **error) {
+static void emulate_aarch64(Backend *backend) {
+    g_autofree char *worker = program_file(AARCH64_FOLDER "assay-worker");
+    g_strfreev(backend->command);
+    backend->command = g_strdupv(
+        (char *[]){"qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu", worker, NULL});
+}
+
+static char *resolve_bundled(Backend *backend, const char *name, GError **error) {
     const char *names[G_N_ELEMENTS(bundled_backends)];
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         names[i] = bundled_backends[i].name;
@@ -25,12 +45,17 @@ static char *resolve_bundled(const char *name, bool remote, GError **error) {
     if (found < 0) {
         return NULL;
     }
-    g_autofree char *relative = g_strdup_printf("backends/%s.so", names[found]);
+    g_autofree char *relative =
+        g_strdup_printf("%sbackends/%s.so",
+                        bundled_backends[found].for_aarch64 ? AARCH64_FOLDER : "", names[found]);
     g_autofree char *path = program_file(relative);
-    if (!remote && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (!backend->remote && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         set_input_error(error, "the backend %s was not built; install %s, then run make",
-                        names[found], bundled_backends[found].packages);
+                        names[found], bundled_backends[found].needs);
         return NULL;
+    }
+    if (!backend->remote && bundled_backends[found].for_aarch64) {
+        emulate_aarch64(backend);
     }
     return g_strdup(names[found]);
 }
@@ -43,7 +68,7 @@ static bool set_request(Backend *backend, GError **error) {
     g_autofree char *resolved = strchr(name, '/') ? g_strdup(name)
                                 : g_str_has_suffix(name, ".so")
                                     ? g_strconcat("./", name, NULL)
-                                    : resolve_bundled(name, backend->remote, error);
+                                    : resolve_bundled(backend, name, error);
     WireOpen *request = &backend->request;
     request->magic = WIRE_MAGIC;
     request->watchdog = (uint64_t)backend->timeout + 10;

@@ -12,7 +12,8 @@
 typedef struct {
     const char *name; /* NULL ends the table */
     const char *summary;
-    const char *packages; /* Debian's, which it needs to be built */
+    const char *needs; /* what to install before it can be built */
+    bool for_aarch64;  /* it is cross-built, and runs in an emulator unless --exec is given */
 } Bundled;
 
 extern const Bundled bundled_backends[];

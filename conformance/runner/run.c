@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "conformance/report/record.h"
+#include "conformance/report/waivers.h"
 #include "conformance/runner/inquiry.h"
 #include "conformance/runner/lanes.h"
 #include "conformance/runner/progress.h"
@@ -77,6 +77,7 @@ json_t *run_cases(const RunPlan *plan, Link *first, GError **error) {
             json_array_append_new(cases, records[i]);
         }
     }
+    waivers_apply(plan->waivers, cases);
     if (shared.error) {
         g_propagate_error(error, shared.error);
     } else if (plan->investigate && shared.progress.failed) {

@@ -106,6 +106,34 @@ TEST(a_failure_that_does_not_repeat_says_so) {
     assert_contains(sometimes.out, "it fails only in some runs");
 }
 
+static Outcome run_with_waivers(int status, const char *waivers) {
+    put_file("waivers", waivers, -1);
+    return shell(status, "assay run " SUBTLE "border --no-shrink --waivers waivers "
+                         "--case 'conv2d f32 x=1x2x2x1 w=1x3x3x1 pad=1,1,1,1' --case 'conv2d f32 "
+                         "x=1x2x2x1 w=1x1x1x1'");
+}
+
+TEST(a_waiver_excuses_only_what_it_matches_and_goes_stale) {
+    g_auto(Outcome) waived = run_with_waivers(
+        0, "\xef\xbb\xbf# known\r\nCONV*\tF32 pad=*,1,? stride=1,1 clause=LIN-2 : see: the log\r\n"
+           "add qu8,qu8->* : it never ran\n");
+    assert_contains(waived.out, "reason   see: the log");
+    assert_contains(waived.out, "nonconformant 1/2");
+    g_auto(Outcome) other = run_with_waivers(1, "conv2d f32 pad=1* verdict=crash : another fault");
+    assert_contains(other.out, "1 pass, 1 fail");
+    g_auto(Outcome) stale =
+        run_with_waivers(1, "conv2d f32 : all\nconv2d f32 w=1x1x1x1 clause=LIN-* : mended");
+    assert_contains(stale.out, "STALE waiver, whose 1 cases all passed: conv2d f32 w=1x1x1x1");
+    static const char *const malformed[][2] = {{"conv2d f32", "waivers:1: a waiver is"},
+                                               {"\nconv f32 : r", "waivers:2: unknown operator"},
+                                               {"conv2d f23 : r", "unknown type"},
+                                               {"conv2d f32 pad : r", "not key=glob"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++) {
+        g_auto(Outcome) refused = run_with_waivers(2, malformed[i][0]);
+        assert_contains(refused.err, malformed[i][1]);
+    }
+}
+
 TEST(a_run_can_stop_at_its_first_failure) {
     g_autoptr(json_t) results =
         run_results(1, SUBTLE "remainder --op relu --type f32 -j1 --fail-fast --no-shrink");
@@ -124,6 +152,7 @@ int main(void) {
         cmocka_unit_test(a_variant_that_is_wrong_by_itself_is_not_blamed_on_state),
         cmocka_unit_test(a_failure_that_needs_an_earlier_case_names_it),
         cmocka_unit_test(a_failure_that_does_not_repeat_says_so),
+        cmocka_unit_test(a_waiver_excuses_only_what_it_matches_and_goes_stale),
         cmocka_unit_test(a_run_can_stop_at_its_first_failure),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
