@@ -3,9 +3,9 @@
 
 .PHONY: lint
 
-FILES ?= $(shell find spec reference vectors conformance docs -name '*.[ch]' -o -name '*.cl')
+FILES ?= $(shell find spec reference vectors conformance docs -name '*.[ch]' -o -name '*.cl' -o -name '*.cpp')
 
-lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(FILES)))
+lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter-out $(UNLINTED),$(filter %.c,$(FILES))))
 	clang-format --dry-run --Werror $(FILES)
 
 $(BUILD)/lint/%.tidy: %.c .clang-tidy $(BUILD)/generated/clauses.inc
