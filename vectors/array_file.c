@@ -121,7 +121,12 @@ static bool describe(ArrayFile *array, int32_t type, const assay_tensor *raw_sha
         return REJECT(error, "it is not in the .npy format; a raw dump needs another extension and "
                              "its shape, such as x.shape=1x8x8x3");
     }
-    if (type == ASSAY_BF16 && array->kind == 'u' && array->size == 2) {
+    const bool half_integers = array->kind != 'f' && array->size == 2;
+    if (half_integers && type == ASSAY_F16) {
+        return REJECT(
+            error, "its 16-bit integers could be the bits of f16 or numbers; save it as float16");
+    }
+    if (half_integers && type == ASSAY_BF16) {
         array->kind = 'B';
     }
     if (!lay_out(array, size - start, fortran_order, error)) {
@@ -134,7 +139,9 @@ static bool describe(ArrayFile *array, int32_t type, const assay_tensor *raw_sha
 ArrayFile *array_open(const char *path, int32_t type, const assay_tensor *raw_shape,
                       GError **error) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        set_input_error(error, "%s: there is no such file", path);
+        set_input_error(error, "%s: %s", path,
+                        g_file_test(path, G_FILE_TEST_EXISTS) ? "it is not a regular file"
+                                                              : "there is no such file");
         return NULL;
     }
     g_autoptr(ArrayFile) array = g_new0(ArrayFile, 1);

@@ -1,6 +1,10 @@
 /* How a case's tensors lie in memory when a backend gets them. */
 #include "vectors/case.h"
 
+/* The real memory that one tensor may take in a worker. An element far from others takes a page or two. */
+#define MOST_TOUCHED (INT64_C(1) << 32)
+#define PAGE_AND_GAP 8192
+
 /* Reads up to `most` whole numbers into the end of `values`, and returns how many, or -1. */
 static int32_t read_sizes(const char *text, int32_t most, int64_t *values, GError **error) {
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
@@ -118,6 +122,13 @@ static bool lay_out_tensor(Case *c, int32_t index, GError **error) {
     if (slot->given[KEY_STRIDES] &&
         !read_strides(slot->given[KEY_STRIDES], tensor, slot->strides, error)) {
         return case_blame(c, index, KEY_STRIDES, error);
+    }
+    assay_tensor placed = *tensor;
+    memcpy(placed.strides, slot->strides, sizeof placed.strides);
+    if (assay_tensor_span(&placed) > MOST_TOUCHED &&
+        assay_tensor_count(tensor) > MOST_TOUCHED / PAGE_AND_GAP) {
+        return REJECT(error, "%s spans over 2^32 bytes, and may then have at most 2^19 elements",
+                      case_tensor_name(c, index));
     }
     c->problem.needs |= layout_needs(tensor, slot->strides, nchw) | (nchw ? ASSAY_CAN_NCHW : 0);
     return read_misalign(slot, tensor->type, error) || case_blame(c, index, KEY_MISALIGN, error);

@@ -5,6 +5,17 @@
 const assay_operator *parse_operator(const char *word, GError **error) {
     g_autofree char *name = g_ascii_strdown(word, -1);
     const assay_operator *op = assay_operator_named(name);
+    /* The nearest spelling of another library's name may be a different operator. */
+    static const char *const known_as[][2] = {{"silu", "swish"},         {"sigmoid", "logistic"},
+                                              {"softplus", "soft_relu"}, {"clamp", "lu_brelu"},
+                                              {"clip", "lu_brelu"},      {"gemm", "matmul"}};
+    for (size_t i = 0; !op && i < G_N_ELEMENTS(known_as); i++) {
+        if (strcmp(name, known_as[i][0]) == 0) {
+            set_input_error(error, "unknown operator '%s'; did you mean '%s'?", word,
+                            known_as[i][1]);
+            return NULL;
+        }
+    }
     if (!op) {
         g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
         for (int32_t i = 0; assay_operator_at(i); i++) {

@@ -235,6 +235,9 @@ static bool read_output(Case *c, GError **error) {
     if (!read_type(c, OUT_SLOT, error) || (given[KEY_TENSOR] && !read_shape(c, OUT_SLOT, error))) {
         return false;
     }
+    if (given[KEY_TENSOR] && !given[KEY_TYPE]) {
+        c->problem.out.type = ASSAY_ABSENT;
+    }
     q->scale = 0;
     if (!read_quantization(c, OUT_SLOT, error)) {
         return false;
@@ -244,6 +247,11 @@ static bool read_output(Case *c, GError **error) {
     if (!assay_problem_complete(&c->problem, &cause)) {
         return REJECT(error, "%s", cause.message);
     }
+    /* A given shape came before the type that its strides depend on. */
+    const assay_quantization settled = *q;
+    assay_tensor *out = &c->problem.out;
+    assay_tensor_init(out, out->type, out->rank, out->shape, NULL, NULL);
+    *q = settled;
     q->zero = given[KEY_ZERO] ? zero : q->zero;
     return assay_problem_check(&c->problem, &c->traits, &cause) ||
            REJECT(error, "%s", cause.message);

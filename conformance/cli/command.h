@@ -10,6 +10,10 @@ typedef enum {
     EXIT_BAD_INPUT /* comes with an error */
 } ExitStatus;
 
+#define NOTHING_JUDGED                                                                             \
+    "the specification lets every output element be anything, as it does at level core for one "   \
+    "that depends on a NaN or an infinity; --level strict judges those"
+
 typedef struct Command Command;
 
 typedef struct {

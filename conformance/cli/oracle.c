@@ -1,6 +1,7 @@
 /* assay ref and assay judge: the oracle for one case, without a backend. */
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "conformance/cli/command.h"
 #include "conformance/report/record.h"
@@ -80,7 +81,23 @@ static bool write_answer(const Question *question, const char *path, GError **er
            write_file(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
 }
 
-static bool write_inputs(const Case *c, const char *folder, GError **error) {
+static bool same_file(const char *a, const char *b) {
+    g_autofree char *real_a = realpath(a, NULL);
+    g_autofree char *real_b = realpath(b, NULL);
+    return real_a && g_strcmp0(real_a, real_b) == 0;
+}
+
+static bool check_not_read(const Case *c, const char *path, GError **error) {
+    for (int32_t slot = 0; slot < ASSAY_MAX_INPUTS; slot++) {
+        if (c->slots[slot].file && same_file(c->slots[slot].file->path, path)) {
+            return REJECT(error, "%s is the input %s, and would be overwritten", path,
+                          case_tensor_name(c, slot));
+        }
+    }
+    return true;
+}
+
+static bool write_inputs(const Case *c, const char *folder, const char *output, GError **error) {
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         return REJECT(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
     }
@@ -92,7 +109,9 @@ static bool write_inputs(const Case *c, const char *folder, GError **error) {
         assay_tensor copy = *input;
         g_autoptr(GBytes) file = npy_new(&copy, error);
         g_autofree char *path = g_strdup_printf("%s/%s.npy", folder, case_tensor_name(c, slot));
-        if (!file || !assay_tensor_copy(&copy, input, NULL) ||
+        if (!file || !check_not_read(c, path, error) ||
+            (same_file(path, output) && !REJECT(error, "%s is the output too", path)) ||
+            !assay_tensor_copy(&copy, input, NULL) ||
             !write_file(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error)) {
             return false;
         }
@@ -112,9 +131,31 @@ static ExitStatus ref(Invocation *invocation, GError **error) {
     g_auto(Question) question = {0};
     const bool done = read_question(invocation, options, &question, error) &&
                       (output || REJECT(error, "ref needs -o FILE, such as -o out.npy")) &&
+                      check_not_read(question.c, output, error) &&
                       write_answer(&question, output, error) &&
-                      (!inputs || write_inputs(question.c, inputs, error));
+                      (!inputs || write_inputs(question.c, inputs, output, error));
     return done ? EXIT_NOTHING_FAILED : EXIT_BAD_INPUT;
+}
+
+/* Gives a view a shape that differs from its own only in axes of extent 1, as a reduction's may. */
+static bool adopt_shape(assay_tensor *view, const assay_tensor *like) {
+    assay_tensor adopted = *like;
+    int32_t own = 0;
+    for (int32_t axis = 0; axis < like->rank; axis++) {
+        while (own < view->rank && view->shape[own] == 1) {
+            own++;
+        }
+        if (like->shape[axis] > 1 && (own == view->rank || view->shape[own] != like->shape[axis])) {
+            return false;
+        }
+        adopted.strides[axis] = like->shape[axis] > 1 ? view->strides[own++] : 0;
+    }
+    if (assay_tensor_count(view) != assay_tensor_count(like)) {
+        return false;
+    }
+    adopted.data = view->data;
+    *view = adopted;
+    return true;
 }
 
 static ArrayFile *open_actual(const Case *c, const char *path, GError **error) {
@@ -123,7 +164,7 @@ static ArrayFile *open_actual(const Case *c, const char *path, GError **error) {
         return NULL;
     }
     g_autoptr(ArrayFile) actual = array_open(path, in_file.type, &in_file, error);
-    if (actual && strcmp(shape_text(&actual->view).text, shape_text(&in_file).text) != 0) {
+    if (actual && !adopt_shape(&actual->view, &in_file)) {
         set_input_error(error, "%s has the shape %s, but the output has %s%s", path,
                         shape_text(&actual->view).text, shape_text(&in_file).text,
                         in_file.rank == 4 ? "; out.axes gives a file's axis order" : "");
@@ -137,17 +178,35 @@ static void read_array(const void *array, int64_t first, int64_t count, double *
     array_read(array, first, count, values);
 }
 
-static ExitStatus print_verdict(const Case *c, const assay_judgement *judgement) {
+static const char *axes_note(const Case *c) {
+    if (c->slots[OUT_SLOT].given[KEY_AXES]) {
+        return "the element's coordinates are in the order nhwc, and not the file's";
+    }
+    return c->slots[0].given[KEY_AXES] && c->problem.out.rank == 4
+               ? "the input has another axis order, but the output was read as nhwc; out.axes "
+                 "gives its order"
+               : NULL;
+}
+
+static ExitStatus print_verdict(const Case *c, const assay_judgement *judgement, GError **error) {
     g_autoptr(json_t) record = record_new(c);
     if (judgement->wrong) {
         record_wrong_values(record, &c->problem.out, judgement, "");
+        record_set_text(record, "note", axes_note(c));
         print_failure(record);
         return EXIT_SOMETHING_FAILED;
     }
-    const int64_t free_elements = assay_tensor_count(&c->problem.out) - judgement->judged;
+    if (judgement->judged == 0) {
+        set_input_error(error, "nothing was judged: " NOTHING_JUDGED);
+        return EXIT_BAD_INPUT;
+    }
+    const int64_t others = assay_tensor_count(&c->problem.out) - judgement->judged;
     printf("PASS %s\n  %" PRId64 " elements judged", json_text(record, "case"), judgement->judged);
-    if (free_elements) {
-        printf("; the specification lets the other %" PRId64 " be anything", free_elements);
+    if (others) {
+        printf("; the other %" PRId64 " %s", others,
+               c->problem.needs & ASSAY_CAN_LARGER_OUT
+                   ? "must be what they were before, which is not known here"
+                   : "may be anything, by the specification");
     }
     putchar('\n');
     return EXIT_NOTHING_FAILED;
@@ -169,7 +228,7 @@ static ExitStatus judge(Invocation *invocation, GError **error) {
     const bool judged = actual && case_load(question.c, question.jobs, error) &&
                         case_judge(question.c, &question.policy, read_array, actual, question.jobs,
                                    &judgement, error);
-    return judged ? print_verdict(question.c, &judgement) : EXIT_BAD_INPUT;
+    return judged ? print_verdict(question.c, &judgement, error) : EXIT_BAD_INPUT;
 }
 
 const Command ref_command = {

@@ -2,6 +2,7 @@
 #include "conformance/runner/run.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 #include "conformance/cli/selection.h"
 #include "conformance/report/results.h"
@@ -12,11 +13,20 @@
 /* A longer list of chosen cases is summed up in findings, as a suite is. */
 #define MOST_SHOWN_ONE_BY_ONE 20
 
+enum {
+    REQUIRE_NOTHING = -1,
+    REQUIRE_CONFORMANT,
+    REQUIRE_NO_PARTIAL
+};
+static const char *const requirement_names[] = {"conformant", "no-partial", NULL};
+
 typedef struct {
     SelectionOptions selection;
     char *backend;
     char *level;
     char *jobs;
+    char *require;
+    int32_t requirement;
     char *timeout;
     char *exec;
     char *output;
@@ -72,10 +82,41 @@ static json_t *results_head(const RunPlan *plan, const Selection *selection,
     return results;
 }
 
-static ExitStatus conclude(const json_t *results, const char *path, GError *trouble,
+static bool check_something_judged(const json_t *results, GError **error) {
+    bool ran = false;
+    size_t position;
+    const json_t *record;
+    json_array_foreach(json_object_get(results, "cases"), position, record) {
+        if (record_verdict(record) != VERDICT_UNSUPPORTED && !json_object_get(record, "unjudged")) {
+            return true;
+        }
+        ran = ran || json_object_get(record, "unjudged");
+    }
+    return REJECT(error, "no case was judged: %s",
+                  ran ? NOTHING_JUDGED : "the backend declined them all");
+}
+
+static bool meets(const json_t *results, int32_t requirement) {
+    bool met = true;
+    size_t position;
+    const json_t *row;
+    json_array_foreach(json_object_get(results, "operators"), position, row) {
+        const bool absent = strcmp(json_text(row, "status"), status_names[STATUS_ABSENT]) == 0;
+        const int64_t declined = json_count(row, "mandatory_declined");
+        if (declined &&
+            (requirement == REQUIRE_CONFORMANT || (requirement == REQUIRE_NO_PARTIAL && !absent))) {
+            printf("REQUIRED %s %s, but %" PRId64 " mandatory cases were declined\n",
+                   json_text(row, "op"), json_text(row, "signature"), declined);
+            met = false;
+        }
+    }
+    return met;
+}
+
+static ExitStatus conclude(const json_t *results, const Options *options, GError *trouble,
                            GError **error) {
-    const json_t *summary = json_object_get(results, "summary");
     const size_t count = json_array_size(json_object_get(results, "cases"));
+    const char *path = options->output;
     /* The file first: it is not lost if whatever reads standard output has gone. */
     g_autoptr(GError) problem = trouble;
     if (path && count > 0) {
@@ -84,14 +125,17 @@ static ExitStatus conclude(const json_t *results, const char *path, GError *trou
     if (count > 0) {
         print_results(results, !*json_text(results, "suite") && count <= MOST_SHOWN_ONE_BY_ONE);
     }
-    if (!problem && json_count(summary, "unsupported") == (int64_t)count) {
-        set_input_error(&problem, "no case was judged: the backend declined them all");
+    if (!problem) {
+        check_something_judged(results, &problem);
     }
     if (problem) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return EXIT_BAD_INPUT;
     }
-    return results_failures(results) ? EXIT_SOMETHING_FAILED : EXIT_NOTHING_FAILED;
+    const bool met = meets(results, options->requirement);
+    return !met || json_object_get(results, "closing") || results_failures(results)
+               ? EXIT_SOMETHING_FAILED
+               : EXIT_NOTHING_FAILED;
 }
 
 static ExitStatus run_selection(const Invocation *invocation, const Options *options, RunPlan *plan,
@@ -111,6 +155,12 @@ static ExitStatus run_selection(const Invocation *invocation, const Options *opt
     if (!first) {
         return EXIT_BAD_INPUT;
     }
+    if (identity.changed_mode) {
+        fputs("assay: loading the backend changed the floating-point mode, as linking with "
+              "-ffast-math does; "
+              "its kernels run in the default mode\n",
+              stderr);
+    }
     g_autofree char *command = repeat_command(invocation, options, plan->backend);
     g_autoptr(json_t) results = results_head(plan, &selection, &identity, command);
     if (options->output) {
@@ -118,11 +168,14 @@ static ExitStatus run_selection(const Invocation *invocation, const Options *opt
                             backend_libraries(plan->backend, first));
     }
     GError *trouble = NULL;
+    plan->results = results;
+    links_stop_on_signals();
     json_t *cases = run_cases(plan, first, &trouble);
     signal(SIGPIPE, SIG_DFL);
-    json_object_set_new(results, "complete", json_boolean(json_array_size(cases) == entries->len));
+    json_object_set_new(results, "complete",
+                        json_boolean(json_array_size(cases) == entries->len && !selection.cut));
     results_set_cases(results, cases);
-    return conclude(results, options->output, trouble, error);
+    return conclude(results, options, trouble, error);
 }
 
 static ExitStatus run(Invocation *invocation, GError **error) {
@@ -134,6 +187,8 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         SELECTION_OPTIONS(options.selection),
         LEVEL_OPTION(&options.level),
         JOBS_OPTION(&options.jobs),
+        TEXT_OPTION("require", 0, &options.require, "WHAT",
+                    "conformant or no-partial: fails if mandatory cases are declined"),
         TEXT_OPTION("timeout", 0, &options.timeout, "S",
                     "Seconds for each call of a kernel; 20 by default"),
         TEXT_OPTION("exec", 0, &options.exec, "CMD",
@@ -154,6 +209,12 @@ static ExitStatus run(Invocation *invocation, GError **error) {
                               *operands)) ||
         !parse_policy(options.level, NULL, &policy, error) ||
         (options.output && !check_writable(options.output, error))) {
+        return EXIT_BAD_INPUT;
+    }
+    options.requirement = options.require
+                              ? parse_name("requirement", options.require, requirement_names, error)
+                              : REQUIRE_NOTHING;
+    if (options.require && options.requirement < 0) {
         return EXIT_BAD_INPUT;
     }
     RunPlan plan = {.level = policy.level,

@@ -89,19 +89,24 @@ static bool names_a_wanted_type(const Filter *filter, const char *signature) {
     return named;
 }
 
-static void add_signature(const Filter *filter, Suite suite, int64_t seed, const assay_operator *op,
+/* Returns whether it took only some of the cases. */
+static bool add_signature(const Filter *filter, Suite suite, int64_t seed, const assay_operator *op,
                           const char *signature) {
     if (names_a_wanted_type(filter, signature)) {
         suite_generate(filter->entries, suite, seed, op, signature);
-    } else if (filter->types >> ASSAY_S32 & 1) {
-        /* A bias is not in the signature, so only its case can tell. */
-        g_autoptr(GPtrArray) all = entries_new();
-        suite_generate(all, suite, seed, op, signature);
-        for (guint i = 0; i < all->len; i++) {
-            const Entry *entry = g_ptr_array_index(all, i);
-            add_line(filter, entry->line, entry->clauses, NULL);
-        }
+        return false;
     }
+    /* A bias is not in the signature, so only its case can tell. */
+    const guint before = filter->entries->len;
+    g_autoptr(GPtrArray) all = entries_new();
+    if (filter->types >> ASSAY_S32 & 1) {
+        suite_generate(all, suite, seed, op, signature);
+    }
+    for (guint i = 0; i < all->len; i++) {
+        const Entry *entry = g_ptr_array_index(all, i);
+        add_line(filter, entry->line, entry->clauses, NULL);
+    }
+    return filter->entries->len > before;
 }
 
 static bool add_suite(const Filter *filter, const SelectionOptions *options, Selection *selection,
@@ -120,7 +125,7 @@ static bool add_suite(const Filter *filter, const SelectionOptions *options, Sel
         const assay_operator *op = assay_operator_at(i);
         g_auto(GStrv) signatures = g_strsplit(op->signatures, " ", -1);
         for (char **signature = signatures; wants_operator(filter, op) && *signature; signature++) {
-            add_signature(filter, (Suite)suite, selection->seed, op, *signature);
+            selection->cut |= add_signature(filter, (Suite)suite, selection->seed, op, *signature);
         }
     }
     return true;

@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *entries; /* at least one, all valid */
     const char *suite;  /* NULL for chosen cases */
     int64_t seed;
+    bool cut; /* --type took only some cases of a signature */
 } Selection;
 
 bool select_cases(const SelectionOptions *options, Selection *selection, GError **error);

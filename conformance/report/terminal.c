@@ -197,6 +197,10 @@ void print_results(const json_t *results, bool every_case) {
             print_with_replay(results, record, item);
         }
     }
+    if (json_object_get(results, "closing")) {
+        printf("CRASH as the backend closed (RUN-1): the worker %s\n\n",
+               json_text(results, "closing"));
+    }
     print_table(results);
     print_totals(results);
 }

@@ -67,14 +67,19 @@ void batch_reshape(Batch *batch, const Case *c) {
 }
 
 /* As floats the first is a NaN, and the second is huge and so shows in a maximum, which may skip a
- * NaN. As codes no output can be right with both. The output's differs from the inputs', to tell an
- * element that was never written from one that was copied from beyond an input. */
-static uint8_t fill_of(int32_t slot, int32_t turn) {
-    return turn % 2 == 0 ? 0xff : slot == OUT_SLOT ? 0x7e : 0x7f;
+ * NaN. As codes no output can be right with both. */
+uint8_t fill_of_turn(int32_t turn) {
+    return turn % 2 ? 0x7e : 0xff;
 }
 
-uint8_t fill_of_turn(int32_t turn) {
-    return fill_of(OUT_SLOT, turn);
+/* Around an input, the second byte differs from the output's fill, to tell an element that was never
+ * written from one that was copied from there. Around memory that is written, the first is about -1.5
+ * in every float type: a stray sum or clamp would leave a NaN or a huge number as it was. */
+static WirePlacement placement_of(const Case *c, int32_t slot, int32_t turn) {
+    const bool written = slot == OUT_SLOT || (slot == 0 && c->inplace);
+    const int32_t surround = turn % 2 ? 0x7f : written ? 0xbf : 0xff;
+    return (WirePlacement){turn % 2, c->slots[slot].misalign,
+                           slot == OUT_SLOT ? fill_of_turn(turn) : surround, surround};
 }
 
 static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t turn) {
@@ -83,7 +88,7 @@ static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t t
         if (tensor->type == ASSAY_ABSENT || is_constant(c, slot) != constants) {
             continue;
         }
-        const WirePlacement placement = {turn % 2, c->slots[slot].misalign, fill_of(slot, turn)};
+        const WirePlacement placement = placement_of(c, slot, turn);
         add_owned(batch, STEP_ALLOCATE, slot, g_memdup2(&placement, sizeof placement),
                   sizeof placement);
         if (slot != OUT_SLOT) {

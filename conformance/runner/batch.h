@@ -32,7 +32,7 @@ void batch_reshape(Batch *batch, const Case *c);
 
 void batch_release(Batch *batch);
 
-/* What lies in and around the output before a run. */
+/* What the output holds before a run. */
 uint8_t fill_of_turn(int32_t turn);
 
 #endif

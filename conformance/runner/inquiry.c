@@ -94,6 +94,9 @@ static bool look_into(Lane *lane, guint number, guint job, void *context) {
     for (int32_t i = 0; i < tries; i++) {
         failures += fails_after(inquiry, lane, position, NULL, 0);
     }
+    if (links_interrupted()) {
+        return false;
+    }
     if (failures == 0) {
         blame_history(inquiry, lane, position);
     } else if (failures < tries) {
@@ -118,5 +121,5 @@ void investigate(const RunPlan *plan, json_t *cases, const guint *previous) {
         g_array_append_val(positions, position);
     }
     Inquiry inquiry = {plan, cases, previous, positions};
-    run_in_lanes(plan, NULL, positions->len, look_into, &inquiry);
+    g_free(run_in_lanes(plan, NULL, positions->len, look_into, &inquiry));
 }

@@ -10,6 +10,7 @@ typedef struct {
     atomic_uint next_job;
     atomic_uint next_lane;
     atomic_int busy_lanes;
+    gpointer bad_ending;
 } Shared;
 
 static void drive(Shared *shared, Link *link) {
@@ -27,6 +28,10 @@ static void drive(Shared *shared, Link *link) {
         }
     }
     shared->busy_lanes--;
+    char *ending = link_finish(lane.link);
+    if (ending && !g_atomic_pointer_compare_and_exchange(&shared->bad_ending, NULL, ending)) {
+        g_free(ending);
+    }
     lane_reset(&lane);
 }
 
@@ -35,9 +40,9 @@ static gpointer drive_new(gpointer shared) {
     return NULL;
 }
 
-void run_in_lanes(const RunPlan *plan, Link *first, guint jobs, LaneJob function, void *context) {
+char *run_in_lanes(const RunPlan *plan, Link *first, guint jobs, LaneJob function, void *context) {
     const guint lanes = CLAMP(jobs, 1, (guint)plan->jobs);
-    Shared shared = {plan, jobs, function, context, 0, 0, (int)lanes};
+    Shared shared = {plan, jobs, function, context, 0, 0, (int)lanes, NULL};
     g_autofree GThread **threads = g_new0(GThread *, lanes);
     for (guint i = 1; i < lanes; i++) {
         threads[i] = g_thread_new("lane", drive_new, &shared);
@@ -46,4 +51,5 @@ void run_in_lanes(const RunPlan *plan, Link *first, guint jobs, LaneJob function
     for (guint i = 1; i < lanes; i++) {
         g_thread_join(threads[i]);
     }
+    return shared.bad_ending;
 }

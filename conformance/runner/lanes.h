@@ -8,7 +8,8 @@
 /* Returns whether more jobs should be started. `number` tells the lanes apart, from 0. */
 typedef bool (*LaneJob)(Lane *lane, guint number, guint job, void *context);
 
-/* Closes `first`, which is NULL or a worker to begin with. */
-void run_in_lanes(const RunPlan *plan, Link *first, guint jobs, LaneJob function, void *context);
+/* Closes `first`, which is NULL or a worker to begin with. Returns how a worker ended, if one
+ * crashed as it closed the backend. */
+char *run_in_lanes(const RunPlan *plan, Link *first, guint jobs, LaneJob function, void *context);
 
 #endif

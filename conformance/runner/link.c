@@ -4,12 +4,14 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <sys/prctl.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 
 #define KEPT_OUTPUT 4096
 #define GRACE_SECONDS 2.0
+#define INTERRUPT_MILLISECONDS 100
 
 struct Link {
     GPid pid; /* 0 once reaped */
@@ -31,8 +33,28 @@ typedef struct {
     size_t received; /* of the reply in progress, its header included */
 } Exchange;
 
+static atomic_bool interrupted;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = true;
+}
+
+void links_stop_on_signals(void) {
+    const struct sigaction action = {.sa_handler = note_interrupt,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool links_interrupted(void) {
+    return interrupted;
+}
+
+/* Ctrl-C reaches the whole process group, and a worker that died of it would look like a crash. */
 static void die_with_parent(gpointer unused) {
     (void)unused;
+    signal(SIGINT, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
@@ -152,7 +174,10 @@ static LinkStatus pump(Link *link, Exchange *exchange, double timeout) {
                                 {exchange->unsent_count ? link->to_worker : -1, POLLOUT, 0},
                                 {link->printed, POLLIN, 0}};
         const gint64 left = deadline - g_get_monotonic_time();
-        poll(ends, G_N_ELEMENTS(ends), (int)CLAMP(left / 1000 + 1, 0, INT_MAX));
+        poll(ends, G_N_ELEMENTS(ends), (int)CLAMP(left / 1000 + 1, 0, INTERRUPT_MILLISECONDS));
+        if (interrupted) {
+            return LINK_TIMED_OUT;
+        }
         /* Printing is no sign of progress: a kernel can hang in a loop that prints. */
         if (ends[0].revents || ends[1].revents) {
             deadline = deadline_in(timeout);
@@ -207,13 +232,25 @@ char *link_take_output(Link *link) {
     return text;
 }
 
+char *link_finish(Link *link) {
+    if (!link || !link->pid) {
+        return NULL;
+    }
+    close(link->to_worker);
+    link->to_worker = -1;
+    reap(link, GRACE_SECONDS);
+    const bool crashed = WIFSIGNALED(link->wait_status) && WTERMSIG(link->wait_status) != SIGKILL;
+    return crashed ? link_ending(link) : NULL;
+}
+
 void link_close(Link *link) {
     if (link) {
-        close(link->to_worker);
-        reap(link, GRACE_SECONDS);
-        close(link->from_worker);
-        if (link->printed >= 0) {
-            close(link->printed);
+        g_free(link_finish(link));
+        const int ends[] = {link->to_worker, link->from_worker, link->printed};
+        for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+            if (ends[i] >= 0) {
+                close(ends[i]);
+            }
         }
         g_string_free(link->output, TRUE);
         g_free(link);

@@ -40,7 +40,15 @@ char *link_ending(const Link *link);
 /* The end of what the process printed since the last call, made printable; NULL if nothing. */
 char *link_take_output(Link *link);
 
-/* Asks the process to finish, and kills it if it does not. */
+/* From now on SIGINT and SIGTERM end every exchange, as if it had timed out. */
+void links_stop_on_signals(void);
+
+bool links_interrupted(void);
+
+/* Asks the process to finish, and kills it if it does not. Returns its ending if it crashed. */
+char *link_finish(Link *link);
+
+/* Finishes the process too. */
 void link_close(Link *link);
 
 #endif

@@ -66,7 +66,10 @@ json_t *run_cases(const RunPlan *plan, Link *first, GError **error) {
     }
     Shared shared = {plan, records, previous, latest, .progress = progress_start(label, count)};
     g_mutex_init(&shared.lock);
-    run_in_lanes(plan, first, count, take_case, &shared);
+    g_autofree char *bad_ending = run_in_lanes(plan, first, count, take_case, &shared);
+    if (plan->results) {
+        record_set_text(plan->results, "closing", bad_ending);
+    }
     g_mutex_clear(&shared.lock);
     progress_clear(&shared.progress);
 

@@ -7,6 +7,7 @@
 typedef struct {
     const Backend *backend;
     const GPtrArray *entries;
+    json_t *results; /* NULL, or gets the member `closing` */
     int32_t level;
     int32_t jobs;
     bool fail_fast;   /* start no case after the first failure */

@@ -151,6 +151,7 @@ static bool repeats_first(const Trial *trial, int32_t turn) {
 }
 
 static void judge_turns(Trial *trial) {
+    int64_t judged = 0;
     for (int32_t turn = 0; turn < trial->turns && trial->wrong_turn < 0 && !trial->broken; turn++) {
         double prior;
         const assay_policy policy = policy_of_turn(trial, turn, &prior);
@@ -159,8 +160,12 @@ static void judge_turns(Trial *trial) {
             !case_judge(case_of_turn(trial, turn), &policy, read_tensor, &trial->outputs[turn],
                         trial->lane->threads, &trial->judgement, trial->error);
         trial->wrong_turn = trial->judgement.wrong && !trial->broken ? turn : -1;
+        judged += trial->judgement.judged;
     }
     record_set_verdict(trial->record, VERDICT_PASS);
+    if (judged == 0) {
+        json_object_set_new(trial->record, "unjudged", json_true());
+    }
 }
 
 static void trial_clear(Trial *trial) {
@@ -181,7 +186,9 @@ static void conduct(Trial *trial, Lane *lane, Case *c, GError **error) {
     *trial =
         (Trial){.lane = lane, .c = c, .record = record_new(c), .wrong_turn = -1, .error = error};
     WireIdentity identity;
-    lane->link = lane->link ? lane->link : backend_start(lane->backend, &identity, error);
+    if (!lane->link && !links_interrupted()) {
+        lane->link = backend_start(lane->backend, &identity, error);
+    }
     trial->broken = !lane->link;
     if (trial->broken) {
         return;
@@ -240,6 +247,11 @@ json_t *try_case(Lane *lane, Case *c, GError **error) {
     conduct(&trial, lane, c, error);
     if (trial.wrong_turn >= 0) {
         record_wrong_turn(&trial);
+    }
+    if (links_interrupted()) {
+        g_clear_error(error);
+        set_input_error(error, "the run was interrupted");
+        return NULL;
     }
     return trial.broken ? NULL : json_incref(trial.record);
 }

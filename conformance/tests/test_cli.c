@@ -118,9 +118,17 @@ TEST(judge_passes_what_ref_wrote_and_fails_another_output) {
     assert_contains(failed.out, "clause   LIN-2");
     assert_bad_input("assay judge relu qu8 x=405 --actual a.npy",
                      "has the shape 1x9x9x5, but the output has 405");
-    assert_prints(
-        0, "assay ref relu f32 x=2 -o a.npy; assay judge relu f32 x=2 x.values=nan --actual a.npy",
-        "0 elements judged; the specification lets the other 2 be anything");
+    assert_prints(0,
+                  "assay ref relu f32 x=2 x.values=1 -o a.npy; assay judge relu f32 x=2 "
+                  "x.values=1,nan --actual a.npy",
+                  "1 elements judged; the other 1 may be anything");
+    assert_bad_input("assay judge relu f32 x=2 x.values=nan --actual a.npy", "nothing was judged");
+    assert_prints(0, "assay judge copy f32 x=1 x.values=1 out=2 --actual a.npy",
+                  "what they were before");
+    assert_prints(0, "assay judge reduce_max f32 x=2x3 x.values=1 axes=1 --actual a.npy", "PASS");
+    assert_bad_input("assay judge relu f32 x=2x2 --actual a.npy", "has the shape 2,");
+    ASSERT_EXITS(0, "assay ref quantize f32 x=2x3 out=2x3 -o a.npy && assay judge quantize f32 "
+                    "x=2x3 --actual a.npy");
 }
 
 TEST(declarations_reach_the_oracle) {
@@ -140,6 +148,10 @@ TEST(files_may_have_other_axis_orders_and_names_with_spaces) {
            "cmp in/x.npy nhwc.npy && "
            "assay ref relu f32 x=nhwc.npy out.axes=NCHW -o 'my nchw.npy' && "
            "assay ref relu f32 'x=my nchw.npy' x.axes=nchw -o back.npy && cmp back.npy nhwc.npy");
+    assert_prints(1,
+                  "assay ref relu f32 x=1x2x2x2 data=positive -o cube.npy; assay judge relu f32 "
+                  "x=cube.npy x.axes=nchw --actual cube.npy",
+                  "out.axes gives its order");
     assert_prints(0, "head -c 80 'my nchw.npy' | tail -c 70", "(1, 4, 2, 3)");
     assert_prints(0, "assay judge relu f32 x=nhwc.npy out.axes=nchw --actual 'my nchw.npy'",
                   "PASS");
@@ -182,6 +194,14 @@ TEST(show_prints_an_array) {
     assert_bad_input("assay show", "one file");
 }
 
+TEST(no_file_that_a_case_reads_is_overwritten) {
+    ASSERT_EXITS(0, "assay ref relu f32 x=4 -o y.npy && cp y.npy kept.npy");
+    assert_bad_input("assay ref add f32 x=y.npy y=4 --inputs . -o sum.npy", "would be overwritten");
+    assert_bad_input("assay ref abs f32 x=./y.npy -o y.npy", "would be overwritten");
+    assert_bad_input("assay ref abs f32 x=4 -o x.npy --inputs .", "is the output too");
+    ASSERT_EXITS(0, "cmp y.npy kept.npy");
+}
+
 TEST(an_output_goes_through_a_link_or_into_a_pipe) {
     ASSERT_EXITS(
         0, "touch real.npy && ln -s real.npy link.npy && assay ref relu f32 x=4 -o link.npy && "
@@ -201,6 +221,7 @@ int main(void) {
         cmocka_unit_test(judge_never_rounds_the_actual_values),
         cmocka_unit_test(a_large_case_gives_the_same_bytes_on_any_number_of_cores),
         cmocka_unit_test(show_prints_an_array),
+        cmocka_unit_test(no_file_that_a_case_reads_is_overwritten),
         cmocka_unit_test(an_output_goes_through_a_link_or_into_a_pipe),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -62,6 +62,9 @@ TEST(each_fault_gets_its_verdict_and_clause) {
         {"none", "copy f32 x=3 out=7", "pass", "", ""},
         {"write_gap", "relu f32 x=7 out.strides=1000000000", "fail", "MEM-2", "in a gap"},
         {"none", "relu f32 x=7 x.strides=1000000000 out.strides=800000000", "pass", "", ""},
+        {"add_to_gap", "relu f32 x=7 out.strides=8", "fail", "MEM-2", "in a gap"},
+        {"clamp_gap", "relu f32 x=7 out.strides=8", "fail", "MEM-2", "in a gap"},
+        {"mode_in_open", NULL, "fail", "RUN-5", "mode changed in run"},
         {"print", NULL, "pass", "", ""},
         {"declared_over_read", NULL, "pass", "", ""},
         {"aligned", "relu f32 x=7 out.misalign=4", "pass", "", ""},
@@ -158,6 +161,40 @@ TEST(a_backend_that_cannot_be_reopened_is_not_blamed_for_the_remaining_cases) {
     assert_int_equal(json_array_size(json_object_get(results, "cases")), 1);
 }
 
+TEST(a_crash_as_the_backend_closes_fails_the_run) {
+    g_auto(Outcome) outcome =
+        shell(1, "assay run " UNRULY ":fault=abort_in_close --case 'relu f32 x=1'");
+    assert_contains(outcome.out, "CRASH as the backend closed");
+}
+
+TEST(a_run_that_checked_less_than_it_seems_to_says_so) {
+    g_auto(Outcome) free_values =
+        shell(2, "assay run " UNRULY " --case 'relu f32 x=3 x.values=nan'");
+    assert_contains(free_values.err, "no case was judged");
+    g_autoptr(json_t) biased =
+        run_results(0, "-b $PLUGINS/mirror.so --suite smoke --op fully_connected --type s32");
+    assert_true(json_is_false(json_object_get(biased, "complete")));
+    ASSERT_EXITS(0, "assay run " UNRULY " --suite smoke --op relu --require no-partial");
+    ASSERT_EXITS(1, "assay run " UNRULY " --suite smoke --op relu --require conformant");
+    g_auto(Outcome) partial =
+        shell(1, "assay run " UNRULY
+                 ":fault=decline --case 'relu f32 x=7' --case 'relu f32 x=8' --require no-partial");
+    assert_contains(partial.out, "REQUIRED relu f32, but 1 mandatory");
+    assert_bad_input("assay run --require conformnt", "did you mean 'conformant'");
+}
+
+TEST(an_interrupted_run_keeps_what_it_judged_and_leaves_no_worker) {
+    ASSERT_EXITS(2, "rm -f hanging; assay run " UNRULY
+                    ":fault=hang -j1 --timeout 600 -o cut.json --case 'relu f32 x=6' "
+                    "--case 'relu f32 x=7' & until test -s hanging; do sleep 0.05; done; kill "
+                    "-TERM $!; wait $!");
+    ASSERT_EXITS(0, "! kill -0 $(cat hanging)");
+    g_autoptr(json_t) results = results_load("cut.json", NULL);
+    assert_true(json_is_false(json_object_get(results, "complete")));
+    assert_int_equal(json_array_size(json_object_get(results, "cases")), 1);
+    assert_int_equal(verdicts(results, "pass"), 1);
+}
+
 TEST(a_worker_can_be_started_by_a_command) {
     g_autoptr(json_t) results =
         run_results(0, UNRULY " --exec 'env X=1 assay-worker' --case 'relu f32 x=70000'");
@@ -202,6 +239,9 @@ int main(void) {
         cmocka_unit_test(failures_are_grouped_under_the_smallest),
         cmocka_unit_test(the_results_name_what_was_tested_and_do_not_depend_on_the_cores),
         cmocka_unit_test(a_backend_that_cannot_be_reopened_is_not_blamed_for_the_remaining_cases),
+        cmocka_unit_test(a_crash_as_the_backend_closes_fails_the_run),
+        cmocka_unit_test(a_run_that_checked_less_than_it_seems_to_says_so),
+        cmocka_unit_test(an_interrupted_run_keeps_what_it_judged_and_leaves_no_worker),
         cmocka_unit_test(a_worker_can_be_started_by_a_command),
         cmocka_unit_test(progress_is_a_bar_on_a_terminal_and_lines_in_a_pipe),
         cmocka_unit_test(the_reference_as_a_backend_passes_every_layout_at_strict),

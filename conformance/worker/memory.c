@@ -12,7 +12,7 @@
 /* A sparse mapping that was reused would keep the pages of every earlier case. */
 #define LARGEST_KEPT ((size_t)1 << 28)
 /* Gaps this wide are left untouched, so that a huge span costs no real memory. */
-#define WIDE_GAP (INT64_C(1) << 16)
+#define WIDE_GAP (INT64_C(1) << 12)
 
 typedef struct {
     char *start; /* after the first guard */
@@ -82,6 +82,19 @@ static void filled_range(const Mapping *mapping, const Islands *islands, int64_t
     *to = mapping->start + (end < mapping->capacity ? end : mapping->capacity);
 }
 
+static void fill_elements(const assay_tensor *tensor, int fill) {
+    if (assay_tensor_is_dense(tensor)) {
+        memset(tensor->data, fill, (size_t)assay_tensor_span(tensor));
+        return;
+    }
+    char bytes[sizeof(double)];
+    assay_tensor elements = *tensor;
+    assay_tensor filler = *tensor;
+    filler.data = memset(bytes, fill, sizeof bytes);
+    memset(filler.strides, 0, sizeof filler.strides);
+    assay_tensor_copy(&elements, &filler, NULL);
+}
+
 bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *placement,
                   int32_t before, int32_t after, int32_t alignment) {
     memory_revoke(slot);
@@ -103,7 +116,7 @@ bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *place
 
     mapping->data = mapping->start + offset;
     mapping->span = span;
-    mapping->fill = placement->fill & 0xff;
+    mapping->fill = placement->surround & 0xff;
     tensor->data = mapping->data;
     const Islands islands = islands_of(tensor);
     for (int64_t i = 0; i < assay_tensor_count(&islands.starts); i++) {
@@ -111,6 +124,9 @@ bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *place
         char *to;
         filled_range(mapping, &islands, i, &from, &to);
         memset(from, mapping->fill, (size_t)(to - from));
+    }
+    if (placement->fill != placement->surround) {
+        fill_elements(tensor, placement->fill);
     }
     return true;
 }
@@ -124,6 +140,9 @@ void memory_revoke(int32_t slot) {
     if (mapping->accessible) {
         mprotect(mapping->start, mapping->capacity, PROT_NONE);
         mapping->accessible = false;
+        if (mapping->capacity > LARGEST_KEPT) {
+            madvise(mapping->start, mapping->capacity, MADV_DONTNEED);
+        }
     }
 }
 
@@ -143,12 +162,7 @@ bool memory_find_damage(int32_t slot, const assay_tensor *tensor, WireAccess *ac
     const bool dense = assay_tensor_is_dense(tensor);
     if (!dense) {
         /* Once the elements are the fill again, any other byte is damage. */
-        char fill[sizeof(double)];
-        assay_tensor elements = *tensor;
-        assay_tensor filler = *tensor;
-        filler.data = memset(fill, mapping->fill, sizeof fill);
-        memset(filler.strides, 0, sizeof filler.strides);
-        assay_tensor_copy(&elements, &filler, NULL);
+        fill_elements(tensor, mapping->fill);
     }
     const Islands islands = islands_of(tensor);
     const char *changed = NULL;

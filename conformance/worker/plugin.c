@@ -74,7 +74,7 @@ const assay_backend *plugin_open(WireOpen *request) {
     }
     request->backend[sizeof request->backend - 1] = '\0';
     memcpy(option_text, request->options, sizeof option_text - 1);
-    watch_set_limit(request->watchdog);
+    watch_begin();
     const assay_backend *backend = load(request->backend);
     const assay_option *options = backend ? parse_options(backend, option_text) : NULL;
     if (!options) {
@@ -87,7 +87,8 @@ const assay_backend *plugin_open(WireOpen *request) {
     }
     /* Last, because runtimes install handlers of their own as they load. */
     watch_faults();
-    WireIdentity reply = {.magic = WIRE_MAGIC};
+    WireIdentity reply = {.magic = WIRE_MAGIC, .changed_mode = !watch_end()};
+    watch_set_limit(request->watchdog);
     snprintf(reply.name, sizeof reply.name, "%s", backend->name);
     snprintf(reply.version, sizeof reply.version, "%s", or_empty(identity.version));
     snprintf(reply.device, sizeof reply.device, "%s", or_empty(identity.device));

@@ -56,6 +56,7 @@ typedef struct {
 
 typedef struct {
     uint64_t magic;
+    uint64_t changed_mode; /* loading changed the floating-point mode, which has been put back */
     char name[WIRE_TEXT_SIZE];
     char version[WIRE_TEXT_SIZE];
     char device[WIRE_TEXT_SIZE];
@@ -92,7 +93,8 @@ typedef struct {
 typedef struct {
     int32_t at_front; /* against the guard pages before it, and not those after it */
     int32_t misalign; /* the address modulo 64, or -1 for as near the guard as can be */
-    int32_t fill;     /* the byte for the elements, the gaps and the margins */
+    int32_t fill;     /* the byte for the elements */
+    int32_t surround; /* the byte for the gaps and the margins */
 } WirePlacement;
 
 typedef struct {

@@ -6,6 +6,9 @@
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 #include "conformance/worker/memory.h"
 #include "conformance/worker/stream.h"
@@ -46,11 +49,18 @@ void watch_set_limit(uint64_t seconds) {
     limit = (unsigned)seconds;
 }
 
-/* The mode as arithmetic shows it, which needs no processor's own registers. */
+/* The mode as arithmetic shows it, which works on any processor. */
 static uint32_t observe_mode(void) {
     volatile float min_normal = FLT_MIN;
     volatile float subnormal = FLT_TRUE_MIN;
     volatile float one = 1;
+#ifdef __SSE__
+    /* The C library reads the exception masks of the x87 unit only. */
+    const uint32_t control = _mm_getcsr() & ~(uint32_t)_MM_EXCEPT_MASK;
+    if (control != _MM_MASK_MASK) {
+        return control << 16;
+    }
+#endif
     const int traps = fegetexcept();
     if (traps > 0) {
         return (uint32_t)traps << 8;

@@ -90,7 +90,7 @@ TEST(per_channel_scales_may_be_a_file) {
 }
 
 TEST(sixteen_bit_integers_are_the_bits_of_a_bf16) {
-    static const char *const descriptions[] = {"<u2", "|V2"};
+    static const char *const descriptions[] = {"<u2", "<i2", "|V2"};
     for (size_t i = 0; i < G_N_ELEMENTS(descriptions); i++) {
         save_as(descriptions[i], "(1,)", "\x20\xc0", 2);
         g_autoptr(ArrayFile) file = array_open("a.npy", ASSAY_BF16, NULL, NULL);
@@ -98,6 +98,8 @@ TEST(sixteen_bit_integers_are_the_bits_of_a_bf16) {
         array_read(file, 0, 1, &value);
         assert_same(value, -2.5);
     }
+    save_as("<u2", "(1,)", "\x00\xc1", 2);
+    assert_refused("relu f16 x=a.npy", "save it as float16");
 }
 
 TEST(a_bad_file_names_its_cause) {

@@ -8,6 +8,8 @@ TEST(a_malformed_line_names_its_cause) {
         {"x=4", "OP TYPE key=value"},
         {"relu f32 x='4", "unmatched quote"},
         {"conv2 f32", "did you mean 'conv2d'"},
+        {"silu f32", "did you mean 'swish'"},
+        {"relu f32 x=600000x1 x.strides=8192,4", "at most 2^19 elements"},
         {"zzzzzz f32", "there are: relu"},
         {"relu x=4", "a type must follow relu"},
         {"relu fp32 x=4", "did you mean 'f32'"},

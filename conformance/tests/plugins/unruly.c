@@ -54,6 +54,11 @@ static void lose_control(const assay_call *call) {
         exit(0);
     }
     while (commits(call, "hang")) {
+        FILE *mark = fopen("hanging", "w");
+        if (mark) {
+            fprintf(mark, "%ld\n", (long)getpid());
+            fclose(mark);
+        }
         pause();
     }
     while (commits(call, "hang_printing")) {
@@ -93,6 +98,12 @@ __attribute__((no_sanitize("address"))) static void stray(const assay_call *call
     }
     if (commits(call, "write_before")) {
         out[-1] = 0;
+    }
+    if (commits(call, "add_to_gap")) {
+        out[1] += 0.5F;
+    }
+    if (commits(call, "clamp_gap")) {
+        out[1] = out[1] < 0 ? 0 : out[1];
     }
     if (commits(call, "write_gap")) {
         out[1] = 0;
@@ -136,6 +147,10 @@ static const char *open_unruly(const assay_option *options, assay_identity *iden
         fputs("no device today\n", stderr);
         abort();
     }
+    if (strcmp(chosen, "mode_in_open") == 0) {
+        fesetround(FE_TOWARDZERO);
+        chosen = "rounding_mode";
+    }
     /* The first worker opens, and those that replace it do not. */
     if (strcmp(chosen, "open_once") == 0) {
         FILE *mark = fopen("opened", "wx");
@@ -143,6 +158,12 @@ static const char *open_unruly(const assay_option *options, assay_identity *iden
         return mark && fclose(mark) == 0 ? NULL : "the device is gone";
     }
     return strcmp(chosen, "refuse") == 0 ? "install a driver" : NULL;
+}
+
+static void close_unruly(void) {
+    if (strcmp(chosen, "abort_in_close") == 0) {
+        abort();
+    }
 }
 
 static const assay_steps steps = {describe, prepare, run, NULL, release};
@@ -161,4 +182,5 @@ const assay_backend assay_backend_table = {
     .tables = (const assay_kernel *const[]){kernels, NULL},
     .option_keys = "fault",
     .open = open_unruly,
+    .close = close_unruly,
 };
