@@ -8,7 +8,7 @@
 #define LONGEST_LINE 65536
 #define MOST_ELEMENTS (INT64_C(1) << 30) /* in all the tensors of a case */
 #define MOST_WORK (INT64_C(1) << 42)     /* outputs times terms */
-#define LARGEST_SPAN (INT64_C(1) << 33)  /* the bytes of a tensor as a backend gets it */
+#define LARGEST_SPAN (INT64_C(1) << 35)  /* the bytes of a tensor as a backend gets it */
 #define MOST_THREADS 256
 #define MISALIGN_MODULUS 64
 

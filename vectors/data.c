@@ -83,6 +83,32 @@ static double constant(const Draw *draw) {
     return uniform(&row);
 }
 
+/* Each row has one value far above the rest: in turn its last, its first, one near the end, and any. */
+static double peaks(const Draw *draw) {
+    const assay_tensor *tensor = draw->source->tensor;
+    const int64_t length = tensor->shape[tensor->rank - 1];
+    const int64_t row = draw->index / length;
+    const uint64_t bits = random_bits(~draw->key, (uint64_t)row);
+    const int64_t places[] = {length - 1, 0, random_between(bits, MAX(0, length - 16), length - 1),
+                              random_between(bits, 0, length - 1)};
+    const double *range = draw->source->range;
+    const double quarter = (range[1] - range[0]) / 4;
+    return draw->index % length == places[row % 4] ? between(draw, range[1] - quarter, range[1])
+                                                   : between(draw, range[0], range[0] + quarter);
+}
+
+/* As under an attention mask: some of each row, at either end, is as low as can be. */
+static double masked(const Draw *draw) {
+    const assay_tensor *tensor = draw->source->tensor;
+    const int64_t length = tensor->shape[tensor->rank - 1];
+    const uint64_t bits = random_bits(~draw->key, (uint64_t)(draw->index / length));
+    const int64_t place = bits & 1 ? draw->index % length : length - 1 - draw->index % length;
+    if (draw->source->position > 0 || place < random_between(bits, 0, length)) {
+        return uniform(draw);
+    }
+    return draw->is_float && (bits & 2) ? -INFINITY : draw->format->lowest;
+}
+
 /* The extremes of an s32 bias would overflow every sum. */
 static double highest(const Draw *draw) {
     return draw->source->is_bias ? uniform(draw) : draw->format->highest;
@@ -179,7 +205,7 @@ static double midpoints(const Draw *draw) {
 #define EACH_KIND(KIND)                                                                            \
     KIND(uniform), KIND(exact), KIND(sparse), KIND(positive), KIND(negative), KIND(offset),        \
         KIND(constant), KIND(highest), KIND(lowest), KIND(extremes), KIND(ties), KIND(binades),    \
-        KIND(subnormal), KIND(special), KIND(all), KIND(midpoints)
+        KIND(subnormal), KIND(special), KIND(all), KIND(midpoints), KIND(peaks), KIND(masked)
 
 const char *const *data_kind_names(void) {
     static const char *const names[] = {EACH_KIND(G_STRINGIFY), NULL};

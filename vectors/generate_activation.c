@@ -1,4 +1,4 @@
-#include "vectors/unary_shapes.h"
+#include "vectors/generate_unary.h"
 
 static void put_min(Generator *g) {
     put(g, "min=%.6g", one_in(g, 4) ? draw_scale(g, -4, -1) : -draw_scale(g, -2, 2));
@@ -79,12 +79,7 @@ static const Aim aims[] = {
 };
 
 static const Aim *aim_of(const Generator *g) {
-    size_t row = 0;
-    while (strcmp(aims[row].op, g->op->name) != 0) {
-        row++;
-        g_assert(row < G_N_ELEMENTS(aims));
-    }
-    return &aims[row];
+    return OPERATOR_ROW(g, aims);
 }
 
 static void put_params(Generator *g) {
@@ -106,6 +101,17 @@ static void sweep(Generator *g, const char *key, const char *value, const char *
 }
 
 static void float_values(Generator *g, const char *clauses) {
+    /* In `smoke`, the one case with every value stands for the others of a 16-bit type. */
+    for (int32_t round = 0; round < (aim_of(g)->put_params ? amount(g, 1, 2) : 1); round++) {
+        put(g, "x=65536 data=all");
+        if (round > 0) {
+            put_params(g);
+        }
+        emit(g, clauses);
+    }
+    if (!g->full && assay_type_size(g->types[0]) == 2) {
+        return;
+    }
     g_autofree char *list =
         g_strconcat("-0.001,0.001 -1,1 -20,20 -120,120 ", aim_of(g)->ranges, NULL);
     g_auto(GStrv) ranges = g_strsplit(g_strchomp(list), " ", -1);
@@ -119,20 +125,13 @@ static void float_values(Generator *g, const char *clauses) {
     sweep(g, "data", "subnormal", "NUM-5");
     put(g, "x=11 x.values=0,-0,1,-1,3,-3,6,-4,inf,-inf,nan");
     emit(g, clauses);
-    for (int32_t round = 0; round < (aim_of(g)->put_params ? amount(g, 1, 2) : 1); round++) {
-        put(g, "x=65536 data=all");
-        if (round > 0) {
-            put_params(g);
-        }
-        emit(g, clauses);
-    }
 }
 
 /* Every code, under scales near and far from 1, and with outputs quantized otherwise. */
 static void code_values(Generator *g, const char *clauses) {
     const int32_t codes = 1 << (8 * assay_type_size(g->types[0]));
     const double step = 256.0 / codes;
-    for (int32_t turn = 0; turn < amount(g, 6, codes > 256 ? 12 : 120); turn++) {
+    for (int32_t turn = 0; turn < amount(g, codes > 256 ? 2 : 6, codes > 256 ? 12 : 120); turn++) {
         const double scale = step * (turn % 3 == 0 ? draw_scale(g, -10, 3) : draw_scale(g, -6, -3));
         put(g, "x=%d data=all", codes + 7);
         put_params(g);

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "vectors/unary_shapes.h"
+#include "vectors/generate_unary.h"
 
 static double code_count(int32_t type) {
     return assay_format_of(type)->highest - assay_format_of(type)->lowest + 1;
@@ -23,7 +23,7 @@ static void put_spread(Generator *g, double reach) {
 
 /* The fewer values an input has, the more scales each of them meets. */
 static int32_t scale_turns(const Generator *g) {
-    return assay_type_size(g->types[0]) == 1 ? amount(g, 8, 96) : amount(g, 2, 8);
+    return assay_type_size(g->types[0]) == 1 ? amount(g, 2 * g->weight, 96) : amount(g, 2, 8);
 }
 
 /* Emits each kind of unusual data, with the keys of an ordinary case. */
@@ -66,17 +66,6 @@ static void put_dequantize_keys(Generator *g) {
     put_scale(g, 0, draw_scale(g, -12, 0));
 }
 
-static void put_channel_quantization(Generator *g, int32_t channels, bool with_zeros) {
-    put(g, "x.scale=%.9g", draw_scale(g, -12, 0));
-    for (int32_t i = 1; i < channels; i++) {
-        g_string_append_printf(g->line, ",%.9g", draw_scale(g, -12, 0));
-    }
-    put(g, "x.zero=%d", draw_zero(g, 0));
-    for (int32_t i = 1; with_zeros && i < channels; i++) {
-        g_string_append_printf(g->line, ",%d", draw_zero(g, 0));
-    }
-}
-
 static void dequantize_cases(Generator *g) {
     static const char *const inner_axes[] = {"", "x1", "x19", "x3x3x5"};
     generate_unary_shapes(g, put_dequantize_keys, "CVT-1 CVT-4");
@@ -86,10 +75,10 @@ static void dequantize_cases(Generator *g) {
         put_scale(g, 0, turn % 2 ? draw_scale(g, -20, 11) : ldexp(1, draw(g, -8, 4)));
         emit(g, "CVT-4 NUM-1");
     }
-    for (int32_t turn = 0; turn < amount(g, 4, 32); turn++) {
+    for (int32_t turn = 0; turn < amount(g, MAX(2, g->weight), 32); turn++) {
         const int32_t channels = draw(g, 2, 35);
         put(g, "x=%d%s", channels, inner_axes[turn % 4]);
-        put_channel_quantization(g, channels, turn % 3 == 0);
+        put_channels(g, 0, channels, turn % 3 ? 1 : channels, draw_zero(g, 0));
         emit(g, "CVT-5");
     }
 }
@@ -237,18 +226,16 @@ static void cast_cases(Generator *g) {
 }
 
 void generate_conversion(Generator *g) {
-    static const struct {
+    typedef struct {
         const char *op;
         void (*generate)(Generator *g);
-    } operators[] = {
+    } Row;
+    static const Row operators[] = {
         {"quantize", quantize_cases},
         {"dequantize", dequantize_cases},
         {"requantize", requantize_cases},
         {"cast", cast_cases},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++) {
-        if (strcmp(operators[i].op, g->op->name) == 0) {
-            operators[i].generate(g);
-        }
-    }
+    const Row *row = OPERATOR_ROW(g, operators);
+    row->generate(g);
 }

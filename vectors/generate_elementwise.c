@@ -66,6 +66,11 @@ static double put_drawn(Generator *g) {
     put_elementwise_choices(g, draw(g, 0, 5));
     if (g->quantized && growth == SELECTION && !one_in(g, 3)) {
         put_like_scales(g);
+    } else if (level_is(g, "scales", "round")) {
+        const double scale = ldexp(2, -8 * assay_type_size(g->types[0]));
+        put_scale(g, 0, scale);
+        put_scale(g, 1, scale);
+        put_scale(g, OUT_SLOT, factor * natural_scale(g, scale, scale));
     }
     if (has_integers(g) && growth >= PRODUCT && !one_in(g, 4)) {
         put_both_ranges(g, 2 * fitting_root(g, factor));
@@ -75,7 +80,8 @@ static double put_drawn(Generator *g) {
 
 static void emit_drawn(Generator *g, const char *clauses) {
     const double magnitude = put_drawn(g);
-    const bool clamps = takes(g, "clamp") && one_in(g, has_integers(g) ? 8 : 3);
+    const bool clamps = g->combination ? level_is(g, "clamp", "1")
+                                       : takes(g, "clamp") && one_in(g, has_integers(g) ? 8 : 3);
     if (clamps) {
         put_clamp(g, magnitude);
     }
@@ -89,7 +95,7 @@ static void emit_drawn(Generator *g, const char *clauses) {
 
 /* Each length up to two vectors of 64 bytes and a tail. Beyond that, a step of 7 still meets every
  * remainder of the shorter vectors. */
-static int32_t following_length(const Generator *g, int32_t length) {
+static int32_t following_length(Generator *g, int32_t length) {
     return g->full && !is_main(g) && length > 130 ? length + 7 : next_length(g, length);
 }
 
@@ -99,7 +105,7 @@ static void lengths(Generator *g) {
     for (int32_t length = 1; length <= longest; length = following_length(g, length)) {
         put(g, "x=%d y=%d", length, length);
         emit_drawn(g, "ELT-1");
-        if (is_main(g) || length % 3 == 2) {
+        if (is_main(g) || (g->full && length % 3 == 2)) {
             const bool x_is_row = one_in(g, 2);
             put(g, "x=%d y=%d", x_is_row ? length : 1, x_is_row ? 1 : length);
             emit_drawn(g, "ELT-2");
@@ -130,42 +136,57 @@ static void broadcasts(Generator *g) {
     int32_t patterns = 3;
     for (int32_t rank = 2; rank <= ASSAY_MAX_RANK; rank++) {
         patterns *= 3;
-        const bool every = rank <= share(g, 2, 3, 4);
-        for (int32_t i = 0; i < (every ? patterns : share(g, 1, 5, 20)); i++) {
+        const bool every = rank <= share(g, is_main_signature(g) ? 2 : 0, 3, 4);
+        for (int32_t i = 0; i < (every ? patterns : share(g, rank == 3 || g->weight > 1, 5, 20));
+             i++) {
             broadcast(g, rank, every ? i : draw(g, 0, patterns - 1));
         }
     }
 }
 
-/* The first input is an image. */
-static void put_memory(Generator *g, int32_t turn) {
-    const bool may_share = assay_type_size(g->types[0]) == assay_type_size(g->types[OUT_SLOT]);
-    if (turn % 8 >= 6 && may_share) {
-        put(g, turn % 8 == 6 ? "inplace=1" : "inplace=1 x.pad=3");
-    } else {
-        put_layout(g, turn % 8);
+/* Which operand is whole, a row, a column or one element: each has a loop of its own. */
+static void add_combined(Generator *g) {
+    const int32_t length = draw_level(g, "length");
+    const int32_t rows = draw_level(g, "rows");
+    const int32_t height = rows > 1 ? 2 : 1;
+    for (int32_t side = 0; side < 2; side++) {
+        const char form = level(g, "operands")[side];
+        const bool tall = form == 'w' || form == 'c';
+        put(g, "%s=1x%dx%dx%d", slot_name(g, side), tall ? height : 1, tall ? rows : 1,
+            form == 'w' || form == 'r' ? length : 1);
     }
+    put(g, "data=%s", level(g, "data"));
+    emit_drawn(g, "ELT-1 ELT-2");
 }
 
-static void layouts(Generator *g) {
-    for (int32_t turn = 0; turn < share(g, 8, 16, 64); turn++) {
-        const int32_t channels = draw(g, 1, 70);
-        put(g, "x=2x3x4x%d y=%sx%d", channels, draw_word(g, "2x3x4 2x3x4 1x1x1 3x1").text,
-            channels);
-        put_memory(g, turn);
-        if (turn % 8 == 1) {
-            put(g, "y.pad=%d", draw(g, 1, 5));
-        }
-        emit_drawn(g, "MEM-4 MEM-5");
+static void combinations(Generator *g) {
+    const Factor factors[] = {
+        {"length", LENGTH_LEVELS},
+        {"rows", "1 2-9"},
+        {"operands", "ww ww wr wc w1 1w rw cr"},
+        {"data", g->is_float ? "uniform uniform special" : "uniform uniform extremes"},
+        {"clamp", takes(g, "clamp") ? "0 1" : "0"},
+        {"memory", MAP_MEMORY},
+        {NULL, NULL},
+    };
+    combine(g, factors, is_main(g) ? 56 : 14, add_combined);
+    if (g->full || g->weight > 1) {
+        put(g, "x=%dx131x67 y=131x67 threads=2", share(g, 2, 5, 37));
+        emit_drawn(g, "ELT-2");
     }
-    put(g, "x=%dx131x67 y=131x67 threads=2", share(g, 2, 5, 37));
-    emit_drawn(g, "ELT-2 MEM-4");
 }
 
 static void emit_bias(Generator *g, int32_t turn, const char *clauses) {
     static const char *const activations[] = {"-inf,inf", "0,inf", "0,6"};
     put(g, "x.range=-8,8 clamp=%s", activations[turn % 3]);
     emit_elementwise(g, clauses);
+}
+
+static void add_combined_bias(Generator *g) {
+    const int32_t channels = draw_level(g, "length");
+    put_combined_image(g, channels);
+    put(g, "bias=%d", channels);
+    emit_bias(g, draw_level(g, "activation"), "ELT-18 NUM-7");
 }
 
 static void biases(Generator *g) {
@@ -181,12 +202,12 @@ static void biases(Generator *g) {
             emit_bias(g, pixels + turn, "ELT-19 NUM-7");
         }
     }
-    for (int32_t turn = 0; turn < amount(g, 8, 16); turn++) {
-        const int32_t channels = draw(g, 1, 70);
-        put(g, "x=2x3x4x%d bias=%d", channels, channels);
-        put_memory(g, turn);
-        emit_bias(g, turn, "ELT-18 MEM-4 MEM-5");
-    }
+    static const Factor factors[] = {{"length", LENGTH_LEVELS},
+                                     {"rows", "1 2-8 9-30"},
+                                     {"activation", "0 1 2"},
+                                     {"memory", MAP_MEMORY},
+                                     {NULL, NULL}};
+    combine(g, factors, 12, add_combined_bias);
     bias_values(g);
 }
 
@@ -209,12 +230,7 @@ static const Plan plans[] = {
 };
 
 const Plan *elementwise_plan(const Generator *g) {
-    size_t i = 0;
-    while (i < G_N_ELEMENTS(plans) && strcmp(plans[i].name, g->op->name) != 0) {
-        i++;
-    }
-    g_assert(i < G_N_ELEMENTS(plans));
-    return &plans[i];
+    return OPERATOR_ROW(g, plans);
 }
 
 void generate_elementwise(Generator *g) {
@@ -222,7 +238,7 @@ void generate_elementwise(Generator *g) {
     if (!takes(g, "block")) {
         lengths(g);
         broadcasts(g);
-        layouts(g);
+        combinations(g);
         elementwise_values(g);
     }
     if (elementwise_plan(g)->own_cases) {

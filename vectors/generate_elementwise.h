@@ -2,7 +2,7 @@
 #ifndef VECTORS_GENERATE_ELEMENTWISE_H
 #define VECTORS_GENERATE_ELEMENTWISE_H
 
-#include "vectors/generator.h"
+#include "vectors/factors.h"
 
 /* How the magnitude of a result follows from those of the inputs. */
 typedef enum {
@@ -56,6 +56,9 @@ void put_both_ranges(Generator *g, double reach);
 
 /* The magnitude of two equal integers whose product, times `factor`, just fits. */
 double fitting_root(const Generator *g, double factor);
+
+/* A power of two times the inputs' scales, at which few results saturate. */
+double natural_scale(const Generator *g, double x_scale, double y_scale);
 
 /* The values that every operator meets in its signature. */
 void elementwise_values(Generator *g);

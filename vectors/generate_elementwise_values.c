@@ -10,7 +10,8 @@ static const char *const float_kinds[][2] = {
 
 static void float_values(Generator *g) {
     for (size_t i = 0; i < G_N_ELEMENTS(float_kinds); i++) {
-        for (int32_t form = 0; form < amount(g, 1, 4); form++) {
+        /* The later kinds are those at the edges of the format. */
+        for (int32_t form = 0; form < amount(g, is_main_signature(g) || i >= 3, 4); form++) {
             const int32_t length = amount(g, 1021, 8191);
             put(g, form < 2 ? "x=%d y=%d" : "x=%dx1 y=1x%d", form < 2 ? length : 101,
                 form < 2 ? length : 67);
@@ -56,8 +57,7 @@ static void put_all(Generator *g, bool as_table) {
     }
 }
 
-/* A power of two times the inputs' scales, at which few results saturate. */
-static double natural_scale(const Generator *g, double x_scale, double y_scale) {
+double natural_scale(const Generator *g, double x_scale, double y_scale) {
     const double codes = ldexp(1, 8 * assay_type_size(g->types[0]));
     const double larger = MAX(x_scale, y_scale);
     const double scales[] = {
@@ -136,7 +136,7 @@ static void integer_values(Generator *g) {
         put_table(g, xs, ys);
         put_elementwise_choices(g, turn);
         emit_elementwise(g, "ELT-2");
-        for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        for (size_t i = 0; i < (g->full ? G_N_ELEMENTS(kinds) : 1); i++) {
             put(g, "x=%d y=%d data=%s", amount(g, 521, 4099), amount(g, 521, 4099), kinds[i]);
             put_elementwise_choices(g, turn);
             emit_elementwise(g, "ELT-1");

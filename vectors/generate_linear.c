@@ -1,9 +1,9 @@
-#include "vectors/linear_cases.h"
+#include "vectors/generate_linear.h"
 
 #define ANY_KIND "exact exact uniform uniform sparse"
 
 static void maybe_bias(Generator *g, int32_t channels) {
-    if (!one_in(g, 4)) {
+    if (g->combination ? level_is(g, "bias", "1") : !one_in(g, 4)) {
         put(g, "bias=%d", channels);
     }
 }
@@ -24,7 +24,7 @@ static Sums put_deconv2d(Generator *g, const Sizes *sizes) {
     int32_t adjust[2];
     int32_t terms = sizes->inputs;
     for (size_t axis = 0; axis < 2; axis++) {
-        const int32_t reach = s->dilation[axis] * (s->window[axis] - 1) + 1;
+        const int32_t reach = sliding_reach(s, (int32_t)axis);
         const int32_t room = s->image[axis] + s->pad[2 * axis] + s->pad[2 * axis + 1] - reach;
         transposed.sliding.image[axis] = room / s->stride[axis] + 1;
         adjust[axis] = room % s->stride[axis];
@@ -72,7 +72,7 @@ static void joint_tiles(Generator *g, int32_t window) {
     for (int32_t length = 1; length <= 130; length = next_length(g, length)) {
         const Sizes sizes =
             plain_sizes(1 + window / 2, 1 + length % 40 / window, window, 131 - length, length);
-        if (window == 1 || length % 5 == 2) {
+        if (window == 1 || length % 5 == 2 || (!g->full && length > 30)) {
             add_any(g, &sizes);
         }
     }
@@ -98,18 +98,30 @@ static void tiles(Generator *g, int32_t window) {
     }
 }
 
-static void geometries(Generator *g, int32_t most_outputs, const char *clauses) {
-    for (int32_t turn = 0; turn < portion(g, 30, 600); turn++) {
-        Sizes sizes = {.sliding = draw_sliding(g)};
-        sizes.batch = draw(g, 1, 2);
-        sizes.inputs = draw(g, 1, 12);
-        sizes.outputs = draw(g, 1, most_outputs);
-        sizes.groups = one_in(g, 5) ? draw(g, 2, 4) : 1;
-        if (turn % 5 == 0) {
-            put_layout(g, turn / 5);
-        }
-        add_linear_case(g, &sizes, ANY_KIND, turn % 5 ? clauses : "LIN-1 MEM-4 MEM-5");
-    }
+static void add_geometry(Generator *g) {
+    Sizes sizes = {.sliding = combined_sliding(g)};
+    sizes.batch = draw_level(g, "batch");
+    sizes.inputs = draw_level(g, "inputs");
+    sizes.outputs = draw_level(g, "outputs");
+    sizes.groups = draw_level(g, "groups");
+    add_combined_values(g, &sizes, g->context);
+}
+
+static void geometries(Generator *g, const char *clauses) {
+    const bool depthwise = is_operator(g, "depthwise_conv2d");
+    const Factor factors[] = {
+        {"window", "1 2 3 3 5 1,2-9 2-9,1 2-7"},
+        SLIDING_FACTORS,
+        {"inputs", depthwise ? "1 2-7 16 9-31 33-70" : "1 2-4 8 5-19 33-37"},
+        {"outputs", depthwise ? "1 1 1 2 3-5" : "1 2-7 16 9-23 33-37"},
+        {"groups", depthwise ? "1" : "1 | 2 3-4"},
+        {"bias", "0 1"},
+        linear_values_factor(g),
+        linear_clamp_factor(g),
+        {NULL, NULL},
+    };
+    g->context = clauses;
+    combine(g, factors, 72, add_geometry);
 }
 
 /* The square windows that libraries specialize, at each width and height of their output tiles. */
@@ -122,9 +134,10 @@ static void common_windows(Generator *g, int32_t most_outputs) {
             const int32_t pad = one_in(g, 3) ? 0 : window / 2;
             const int32_t margin = window - 1 - 2 * pad;
             const int32_t stride = 1 + choice / 3 % 2;
+            const int32_t columns = width * stride - draw(g, 0, stride - 1);
             Sizes sizes = {.batch = 1, .groups = 1};
-            sizes.sliding = square_sliding(draw(g, 1, 9) + margin, width * stride + margin, window,
-                                           stride, pad);
+            sizes.sliding =
+                square_sliding(draw(g, 1, 9) + margin, columns + margin, window, stride, pad);
             sizes.inputs = draw(g, 1, 18);
             sizes.outputs = draw(g, 1, most_outputs);
             put(g, choice >= 6 ? "layout=nchw" : "layout=nhwc");
@@ -139,7 +152,7 @@ static void fixed_sizes(Generator *g, const Sizes *deep, const Sizes *small, con
     add_long_sums(g, deep);
     add_linear_values(g, small);
     put(g, "threads=%d", draw(g, 2, 4));
-    add_linear_case(g, large, "exact", "MEM-4");
+    add_linear_case(g, large, "exact", "LIN-1");
 }
 
 static void dense_window(Generator *g, int32_t window) {
@@ -169,7 +182,7 @@ static void conv2d_cases(Generator *g) {
     dense_window(g, 3);
     winograd_shapes(g);
     common_windows(g, 18);
-    geometries(g, 19, "LIN-1 LIN-2 LIN-7 NUM-7");
+    geometries(g, "LIN-1 LIN-2 LIN-7 NUM-7");
 }
 
 /* Libraries split a strided transpose into one convolution for each phase of the output, and have
@@ -185,7 +198,7 @@ static void deconv2d_cases(Generator *g) {
         add_linear_case(g, &sizes, ANY_KIND, "LIN-13 LIN-14");
     }
     dense_window(g, 3);
-    geometries(g, 19, "LIN-7 LIN-13 LIN-14 NUM-7");
+    geometries(g, "LIN-7 LIN-13 LIN-14 NUM-7");
 }
 
 static void depthwise_cases(Generator *g) {
@@ -200,7 +213,7 @@ static void depthwise_cases(Generator *g) {
     const Sizes large = plain_sizes(portion(g, 12, 57), 59, 3, 35, 1);
     fixed_sizes(g, &deep, &small, &large);
     common_windows(g, 1);
-    geometries(g, 2, "LIN-1 LIN-2 LIN-8 NUM-7");
+    geometries(g, "LIN-1 LIN-2 LIN-8 NUM-7");
     for (int32_t multiplier = 3; multiplier <= amount(g, 4, 18); multiplier++) {
         const Sizes sizes = plain_sizes(3, 4, 3, draw(g, 1, 9), multiplier);
         add_linear_case(g, &sizes, "exact uniform", "LIN-8");
@@ -211,7 +224,7 @@ static void matmul_batches(Generator *g) {
     static const char *const batches[][2] = {{"3x", "3x"},   {"3x", ""},
                                              {"", "3x"},     {"2x1x", "1x3x"},
                                              {"1x", "2x3x"}, {"2x1x3x2x", "3x1x"}};
-    for (int32_t turn = 0; turn < amount(g, 6, 48); turn++) {
+    for (int32_t turn = 0; turn < amount(g, MAX(3, 2 * g->weight), 48); turn++) {
         const int32_t terms = draw(g, 1, 20);
         const int32_t rows = draw(g, 1, 9);
         const char *const *batch = batches[(size_t)turn % G_N_ELEMENTS(batches)];
@@ -219,6 +232,13 @@ static void matmul_batches(Generator *g) {
         put_linear_data(g, terms, "exact");
         emit(g, "LIN-10");
     }
+}
+
+static void add_matrix(Generator *g) {
+    const int32_t rows = draw_level(g, "rows");
+    const int32_t inputs = draw_level(g, "inputs");
+    const Sizes sizes = plain_sizes(1, rows, 1, inputs, draw_level(g, "outputs"));
+    add_combined_values(g, &sizes, g->context);
 }
 
 static void matrix_cases(Generator *g, const char *clauses) {
@@ -233,16 +253,18 @@ static void matrix_cases(Generator *g, const char *clauses) {
         const Sizes row = plain_sizes(1, 1, 1, terms, draw(g, 1, 130));
         add_linear_case(g, &row, ANY_KIND, clauses);
     }
-    const bool constant = g->op->inputs[1].flags & ASSAY_ROLE_CONSTANT;
-    for (int32_t turn = 0; turn < amount(g, 3, 24); turn++) {
-        const char *key = turn % 3 == 2 ? "misalign" : "pad";
-        put(g, "x.%s=%d", key, 4 * draw(g, 1, 3));
-        put(g, "out.%s=%d", key, 4 * draw(g, 1, 3));
-        if (!constant) {
-            put(g, "y.%s=%d", key, turn % 3 ? 4 * draw(g, 1, 3) : 0);
-        }
-        add_linear_case(g, &small, "exact uniform", "MEM-4 MEM-5");
-    }
+    const Factor factors[] = {
+        {"rows", "1 2-3 4 5-7 9-23 33-67"},
+        {"inputs", "1 2-7 16 9-31 33-130 513-1100"},
+        {"outputs", "1 2-7 16 9-31 33-70 129-140"},
+        {"bias", is_operator(g, "matmul") ? "0" : "0 1"},
+        {"memory", MATRIX_MEMORY},
+        linear_values_factor(g),
+        linear_clamp_factor(g),
+        {NULL, NULL},
+    };
+    g->context = clauses;
+    combine(g, factors, 48, add_matrix);
 }
 
 static void fully_connected_cases(Generator *g) {
@@ -269,11 +291,7 @@ static const Form forms[] = {
 };
 
 static const Form *form_of(const Generator *g) {
-    const Form *form = forms;
-    while (strcmp(form->op, g->op->name) != 0) {
-        form++;
-    }
-    return form;
+    return OPERATOR_ROW(g, forms);
 }
 
 Sums put_linear_tensors(Generator *g, const Sizes *sizes) {

@@ -1,4 +1,4 @@
-#include "vectors/generator.h"
+#include "vectors/factors.h"
 
 typedef struct {
     int32_t rank;
@@ -61,37 +61,40 @@ static const Form forms[] = {
 };
 
 static void add_case(Generator *g, Shape x) {
-    const Form *form = forms;
-    while (strcmp(form->op, g->op->name) != 0) {
-        form++;
-    }
+    const Form *form = OPERATOR_ROW(g, forms);
     form->put(g, &x);
     put(g, "x=%s", integers_text(x.shape, x.rank, "x").text);
     emit(g, form->clauses);
 }
 
+static void add_combined(Generator *g) {
+    Shape x = {.rank = draw_level(g, "rank")};
+    for (int32_t axis = 0; axis < x.rank; axis++) {
+        x.shape[axis] = axis == x.rank - 1   ? draw_level(g, "length")
+                        : axis == x.rank - 2 ? draw_level(g, "rows")
+                                             : draw(g, 1, x.rank > 4 ? 2 : 3);
+    }
+    put(g, "data=%s", level(g, "data"));
+    add_case(g, x);
+}
+
 void generate_movement(Generator *g) {
-    for (int32_t length = 1; length <= amount(g, 17, 70); length = next_length(g, length)) {
+    for (int32_t length = 1; length <= amount(g, 40, portion(g, 0, 280));
+         length = next_length(g, length)) {
         add_case(g, (Shape){2, {draw(g, 1, 19), length}});
-        if (g->full) {
+        if (g->full && length <= 70) {
             add_case(g, (Shape){2, {length, draw(g, 1, 19)}});
         }
     }
-    for (int32_t turn = 0; turn < amount(g, 6, 48); turn++) {
-        Shape x = {.rank = 1 + turn % ASSAY_MAX_RANK};
-        for (int32_t axis = 0; axis < x.rank; axis++) {
-            x.shape[axis] = draw(g, 1, x.rank > 4 ? 3 : 6);
-        }
-        add_case(g, x);
-    }
-    for (int32_t turn = 0; turn < amount(g, 6, 18); turn++) {
-        put_layout(g, turn);
-        add_case(g, (Shape){4, {2, 3, 4, draw(g, 1, 35)}});
-    }
+    static const Factor factors[] = {
+        {"rank", "1 2 3 4 4 5-6"},   {"length", "1 2-7 16 9-31 33-70"}, {"rows", "1 2-7 8 9-35"},
+        {"data", "uniform special"}, {"memory", IMAGE_MEMORY},          {NULL, NULL},
+    };
+    combine(g, factors, 14, add_combined);
     /* A kernel that moves floats through arithmetic registers can flush or quiet them. */
-    static const char *const kinds[] = {"special", "subnormal", "all"};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    static const char *const kinds[] = {"all", "special", "subnormal"};
+    for (size_t i = 0; i < (g->is_float ? G_N_ELEMENTS(kinds) : 1); i++) {
         put(g, "data=%s threads=2", kinds[i]);
-        add_case(g, (Shape){2, {amount(g, 9, 257), amount(g, 33, 129)}});
+        add_case(g, (Shape){2, {amount(g, i ? 9 : 67, 257), amount(g, 33, 129)}});
     }
 }

@@ -8,7 +8,7 @@ struct Kind {
     /* Puts the parameters and the other inputs, for a last axis of that length. */
     void (*put_rest)(Generator *g, int32_t length);
     void (*own_cases)(Generator *g, const Kind *kind);
-    bool in_place;
+    const char *memory;
 };
 
 static void finish(Generator *g, const Kind *kind, int32_t length, const char *clauses) {
@@ -22,21 +22,17 @@ static void finish(Generator *g, const Kind *kind, int32_t length, const char *c
 static void sweep(Generator *g, const Kind *kind, const Values *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         for (int32_t turn = 0; turn < amount(g, 1, 4); turn++) {
-            const int32_t length = draw(g, 3, 16 + 16 * turn);
+            const int32_t length = draw(g, 3, amount(g, 40, 16 + 16 * turn));
             put(g, "x=1x5x7x%d %s", length, values[i].keys);
             finish(g, kind, length, values[i].clauses);
         }
     }
 }
 
-static bool has(const Generator *g, const char *key) {
-    return strstr(g->line->str, key) != NULL;
-}
-
 /* The default alpha hides the window, so most cases have a larger one. */
 static void put_lrn(Generator *g, int32_t length) {
     (void)length;
-    if (!has(g, " size=")) {
+    if (!has_text(g, " size=")) {
         put(g, "size=%s", draw_word(g, "3 3 5 5 7 9").text);
     }
     put(g, "beta=%s", draw_word(g, "0.5 0.75 0.75 1 0.3 2").text);
@@ -44,14 +40,14 @@ static void put_lrn(Generator *g, int32_t length) {
     if (!one_in(g, 8)) {
         put(g, "alpha=%.6g", draw_scale(g, -5, 0));
     }
-    if (!has(g, " kappa=")) {
+    if (!has_text(g, " kappa=")) {
         put(g, "kappa=%s", draw_word(g, "1 1 2 0.5 1.75 0.01").text);
     }
 }
 
 static void lrn_cases(Generator *g, const Kind *kind) {
     static const char *const regions[] = {"in_map_1d", "in_map_2d", "cross_map"};
-    for (int32_t turn = 0; turn < amount(g, 18, 216); turn++) {
+    for (int32_t turn = 0; turn < amount(g, 6 * g->weight, 216); turn++) {
         const int32_t height = draw(g, 1, 6);
         const int32_t width = g->full ? 1 + turn / 6 : draw(g, 1, 19);
         const int32_t channels = draw(g, 1, 9);
@@ -70,7 +66,7 @@ static void put_softmax(Generator *g, int32_t length) {
     if (one_in(g, 5)) {
         put(g, "beta=%.6g", draw_scale(g, -2, 2));
     }
-    if (g->quantized && !has(g, " x.scale=")) {
+    if (g->quantized && !has_text(g, " x.scale=")) {
         put_scale(g, 0, draw_scale(g, length < 32 ? -7 : -4, length < 32 ? -2 : 0));
     }
     if (g->quantized && one_in(g, 8)) {
@@ -80,7 +76,8 @@ static void put_softmax(Generator *g, int32_t length) {
 
 static void softmax_axes(Generator *g, const Kind *kind) {
     for (int32_t rank = 1; rank <= ASSAY_MAX_RANK; rank++) {
-        for (int32_t turn = 0; turn < amount(g, 1, 2 * rank); turn++) {
+        for (int32_t turn = 0; turn < amount(g, is_main_signature(g) || rank == 3, 2 * rank);
+             turn++) {
             int64_t shape[ASSAY_MAX_RANK] = {0};
             const int32_t axis = g->full ? turn / 2 : draw(g, 0, rank - 1);
             put_drawn_shape(g, rank, shape);
@@ -114,8 +111,9 @@ static void softmax_codes(Generator *g, const Kind *kind) {
 
 static void softmax_cases(Generator *g, const Kind *kind) {
     static const Values values[] = {
-        {"x.range=-25,25", NULL},   {"x.range=-120,120", NULL},     {"x.range=80,100", NULL},
-        {"x.range=-110,-90", NULL}, {"x.range=-30000,30000", NULL}, {"data=offset", NULL},
+        {"x.range=-25,25", NULL},        {"x.range=-120,120", NULL},     {"x.range=80,100", NULL},
+        {"x.range=-110,-90", NULL},      {"x.range=-30000,30000", NULL}, {"data=offset", NULL},
+        {"data=masked", "NORM-5 NUM-4"},
     };
     softmax_axes(g, kind);
     if (g->quantized) {
@@ -135,7 +133,7 @@ static void put_norm(Generator *g, int32_t length) {
     if (form != 0 && form != 2) {
         put(g, "bias=%d", length);
     }
-    if (!has(g, " epsilon=") && one_in(g, 2)) {
+    if (!has_text(g, " epsilon=") && one_in(g, 2)) {
         put(g, "epsilon=%s", draw_word(g, "1e-12 1e-6 1e-3 0.1").text);
     }
 }
@@ -173,21 +171,35 @@ static void batch_norm_cases(Generator *g, const Kind *kind) {
     }
 }
 
+static void add_combined(Generator *g) {
+    const int32_t length = draw_level(g, "length");
+    put_combined_image(g, length);
+    if (level_is(g, "data", "offset")) {
+        put_offset(g);
+    } else if (level_is(g, "data", "far")) {
+        /* An exponential overflows if the maximum misses the peak. */
+        put(g, "x.data=peaks x.range=-100,100");
+    } else {
+        put(g, "x.data=%s", level(g, "data"));
+    }
+    finish(g, g->context, length, NULL);
+}
+
 static void common_cases(Generator *g, const Kind *kind) {
     for (int32_t length = 1; length <= longest_row(g); length = next_length(g, length)) {
         put(g, "x=1x1x%dx%d", draw(g, 2, 5), length);
         finish(g, kind, length, NULL);
     }
-    for (int32_t turn = 0; turn < amount(g, 7, 35); turn++) {
-        int64_t shape[4];
-        put_drawn_shape(g, 4, shape);
-        if (turn % 7 < 6) {
-            put_layout(g, turn % 7);
-        } else {
-            put(g, "inplace=%d", kind->in_place);
-        }
-        finish(g, kind, (int32_t)shape[3], "MEM-4 MEM-5");
-    }
+    const Factor factors[] = {
+        {"length", LENGTH_LEVELS " 257-600"},
+        {"rows", "1 2-7 9-19"},
+        {"data", g->is_float ? "uniform uniform negative offset far special"
+                             : "uniform uniform negative peaks masked"},
+        {"memory", kind->memory},
+        {NULL, NULL},
+    };
+    g->context = kind;
+    combine(g, factors, 20, add_combined);
     static const int32_t long_rows[] = {1000, 768, 4099, 30000};
     for (int32_t i = 0; i < amount(g, 1, G_N_ELEMENTS(long_rows)); i++) {
         put(g, "x=1x1x3x%d threads=2", long_rows[i]);
@@ -199,17 +211,14 @@ static void common_cases(Generator *g, const Kind *kind) {
 
 void generate_normalization(Generator *g) {
     static const Kind kinds[] = {
-        {"lrn", "NORM-1 NORM-3 NORM-4", put_lrn, lrn_cases, false},
-        {"softmax", "NORM-1 NORM-5 NORM-6 NORM-7", put_softmax, softmax_cases, true},
-        {"log_softmax", "NORM-1 NORM-5 NORM-6 NORM-9", put_softmax, softmax_cases, true},
-        {"layer_norm", "NORM-1 NORM-10 NORM-11", put_norm, norm_cases, true},
-        {"rms_norm", "NORM-1 NORM-10 NORM-12", put_norm, norm_cases, true},
-        {"batch_norm", "NORM-1 NORM-10 NORM-13", put_batch_norm, batch_norm_cases, true},
+        {"lrn", "NORM-1 NORM-3 NORM-4", put_lrn, lrn_cases, IMAGE_MEMORY},
+        {"softmax", "NORM-1 NORM-5 NORM-6 NORM-7", put_softmax, softmax_cases, MAP_MEMORY},
+        {"log_softmax", "NORM-1 NORM-5 NORM-6 NORM-9", put_softmax, softmax_cases, MAP_MEMORY},
+        {"layer_norm", "NORM-1 NORM-10 NORM-11", put_norm, norm_cases, MAP_MEMORY},
+        {"rms_norm", "NORM-1 NORM-10 NORM-12", put_norm, norm_cases, MAP_MEMORY},
+        {"batch_norm", "NORM-1 NORM-10 NORM-13", put_batch_norm, batch_norm_cases, MAP_MEMORY},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (strcmp(kinds[i].op, g->op->name) == 0) {
-            common_cases(g, &kinds[i]);
-            kinds[i].own_cases(g, &kinds[i]);
-        }
-    }
+    const Kind *kind = OPERATOR_ROW(g, kinds);
+    common_cases(g, kind);
+    kind->own_cases(g, kind);
 }

@@ -1,14 +1,14 @@
-#include "vectors/generator.h"
+#include "vectors/factors.h"
 
 static bool is_max(const Generator *g) {
-    return strcmp(g->op->name, "max_pool") == 0;
+    return is_operator(g, "max_pool");
 }
 
 static const char *value_clauses(const Generator *g) {
     if (is_max(g)) {
         return "POOL-1 POOL-4 POOL-5";
     }
-    if (strcmp(g->op->name, "l2_pool") == 0) {
+    if (is_operator(g, "l2_pool")) {
         return "POOL-1 POOL-7 POOL-9";
     }
     return g->quantized ? "POOL-1 POOL-7 POOL-8 QUANT-1 QUANT-2" : "POOL-1 POOL-6 POOL-7";
@@ -43,7 +43,7 @@ static void channel_counts(Generator *g) {
 
 /* The windows that libraries specialize, at every width: NCHW kernels vectorize that axis. */
 static void widths(Generator *g) {
-    for (int32_t width = 1; width <= amount(g, 9, 36); width++) {
+    for (int32_t width = 1; width <= amount(g, 19, 36); width = next_length(g, width)) {
         const int32_t forms = portion(g, 1, 12);
         for (int32_t form = 0; form < forms; form++) {
             const int32_t choice = forms == 12 ? form : draw(g, 0, 11);
@@ -58,31 +58,58 @@ static void widths(Generator *g) {
     }
 }
 
-static void put_options(Generator *g) {
-    put(g, "ceil=%d", one_in(g, 5));
-    put(g, "exclude_pad=%d", !is_max(g) && one_in(g, 2));
-    if (one_in(g, 4)) {
-        put_clamp(g, 1);
-    }
-    if (g->quantized && one_in(g, is_max(g) ? 8 : 3)) {
+static void put_combined_values(Generator *g) {
+    put(g, "data=%s", level(g, "data"));
+    put_combined_clamp(g, 1);
+    if (level_is(g, "rescale", "1")) {
         const double scale = draw_scale(g, -8, -6);
         put_scale(g, 0, scale);
         put_scale(g, OUT_SLOT, scale * draw_scale(g, -2, 2));
     }
 }
 
-static void geometries(Generator *g) {
-    for (int32_t turn = 0; turn < portion(g, 30, 600); turn++) {
-        const Sliding s = draw_sliding(g);
-        const int32_t batch = draw(g, 1, 2);
-        put_pool(g, &s, batch, draw(g, 1, 19));
-        put_options(g);
-        put_data(g);
-        if (turn % 5 == 0) {
-            put_layout(g, turn / 5);
-        }
-        emit(g, turn % 5 ? "POOL-1 POOL-2 POOL-3 NUM-7" : "POOL-1 MEM-4 MEM-5");
-    }
+static void add_geometry(Generator *g) {
+    const Sliding s = combined_sliding(g);
+    const int32_t batch = draw_level(g, "batch");
+    put_pool(g, &s, batch, draw_level(g, "channels"));
+    put(g, "ceil=%s exclude_pad=%s", level(g, "ceil"), level(g, "exclude_pad"));
+    put_combined_values(g);
+    emit(g, "POOL-1 POOL-2 POOL-3 NUM-7");
+}
+
+static void add_global(Generator *g) {
+    put_combined_image(g, draw_level(g, "channels"));
+    put(g, "global=1");
+    put_combined_values(g);
+    emit(g, value_clauses(g));
+}
+
+static void combinations(Generator *g) {
+    const Factor data = {"data", g->is_float ? "uniform negative positive exact special"
+                                             : "uniform uniform negative positive extremes"};
+    const Factor rescale = {"rescale", !g->quantized ? "0" : is_max(g) ? "0 | 1" : "0 1"};
+    const Factor geometries[] = {
+        {"window", "2 3 3 1,2-9 2-9,1 2-5 6-8 | 1"},
+        SLIDING_FACTORS,
+        {"channels", "1 2-7 16 9-31 33-70"},
+        {"ceil", "0 | 1"},
+        {"exclude_pad", is_max(g) ? "0" : "0 | 1 1"},
+        CLAMP_FACTOR,
+        data,
+        rescale,
+        {NULL, NULL},
+    };
+    combine(g, geometries, 56, add_geometry);
+    const Factor globals[] = {
+        {"rows", "2-7 8-49 50-300"},
+        {"channels", "1 2-7 16 9-70"},
+        {"memory", IMAGE_MEMORY},
+        CLAMP_FACTOR,
+        data,
+        rescale,
+        {NULL, NULL},
+    };
+    combine(g, globals, 6, add_global);
 }
 
 /* Global pooling has kernels of its own, which take a fixed number of pixels in each pass. */
@@ -129,7 +156,7 @@ static void values(Generator *g) {
 void generate_pooling(Generator *g) {
     channel_counts(g);
     widths(g);
-    geometries(g);
+    combinations(g);
     globals(g);
     values(g);
 }

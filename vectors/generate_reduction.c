@@ -2,15 +2,11 @@
 
 #include "vectors/generate_rows.h"
 
-static bool is(const Generator *g, const char *name) {
-    return strcmp(g->op->name, name) == 0;
-}
-
 static const char *value_clauses(const Generator *g) {
-    if (is(g, "reduce_max")) {
+    if (is_operator(g, "reduce_max")) {
         return "RED-1 RED-6";
     }
-    if (is(g, "reduce_sum")) {
+    if (is_operator(g, "reduce_sum")) {
         return g->quantized ? "RED-1 RED-3 QUANT-1 QUANT-2 QUANT-3" : "RED-1 RED-2";
     }
     return g->quantized ? "RED-1 RED-5 QUANT-1 QUANT-2" : "RED-1 RED-4";
@@ -19,28 +15,37 @@ static const char *value_clauses(const Generator *g) {
 /* A sum gets an output that holds `size` codes of one sign, or about their spread if signs mix. */
 static void put_scales(Generator *g, int64_t size, bool one_sign) {
     const double scale = draw_scale(g, -8, -4);
-    if (is(g, "reduce_sum")) {
+    if (is_operator(g, "reduce_sum")) {
         put_centered(g, 0, scale);
         put_centered(g, OUT_SLOT,
                      scale * (one_sign ? (double)size : sqrt((double)size)) * draw_scale(g, 0, 1));
-    } else if (one_in(g, is(g, "reduce_max") ? 8 : 2)) {
+    } else if (one_in(g, is_operator(g, "reduce_max") ? 8 : 2)) {
         put_scale(g, 0, scale);
         put_scale(g, OUT_SLOT, scale * draw_scale(g, -1, 2));
     }
 }
 
 /* One sign shows a wrong start value or divisor. In `exact` and `sparse` data every element counts. */
-static void put_values(Generator *g, int64_t size) {
-    const ShortText kind = draw_word(g, "uniform uniform negative positive exact sparse");
-    const bool small = strcmp(kind.text, "exact") == 0 || strcmp(kind.text, "sparse") == 0;
-    put(g, "data=%s", kind.text);
-    if (g->quantized && small && is(g, "reduce_sum")) {
+static void put_kind(Generator *g, int64_t size, const char *kind) {
+    const bool small = strcmp(kind, "exact") == 0 || strcmp(kind, "sparse") == 0;
+    put(g, "data=%s", kind);
+    if (g->quantized && small && is_operator(g, "reduce_sum")) {
         put_scale(g, 0, draw_scale(g, -8, -4));
     } else if (g->quantized) {
-        put_scales(g, size, strcmp(kind.text, "uniform") != 0);
-    } else if (!g->is_float && is(g, "reduce_sum")) {
+        put_scales(g, size, strcmp(kind, "uniform") != 0);
+    } else if (!g->is_float && is_operator(g, "reduce_sum")) {
         put(g, "x.range=-%" PRId64 ",%" PRId64, INT32_MAX / size, INT32_MAX / size);
     }
+}
+
+/* In a long row of uniform data, the maximum is rarely in the tail. */
+static const char *usual_kinds(const Generator *g) {
+    return is_operator(g, "reduce_max") ? "peaks peaks peaks uniform negative sparse"
+                                        : "uniform exact negative positive exact sparse";
+}
+
+static void put_values(Generator *g, int64_t size) {
+    put_kind(g, size, draw_word(g, usual_kinds(g)).text);
 }
 
 /* Along the last axis kernels vectorize the group; along another, the outputs. */
@@ -50,7 +55,7 @@ static void lengths(Generator *g) {
         put_values(g, length);
         emit(g, value_clauses(g));
     }
-    for (int32_t length = 1; length <= amount(g, 4, 70); length++) {
+    for (int32_t length = 1; length <= amount(g, g->weight, 70); length++) {
         const int32_t size = draw(g, 2, 17);
         put(g, "x=2x%dx%d axes=1", size, g->full ? length : draw(g, 1, 70));
         put_values(g, size);
@@ -82,16 +87,37 @@ static void put_axes(Generator *g, int32_t rank, int32_t mask) {
 static void axis_sets(Generator *g) {
     for (int32_t rank = 1; rank <= ASSAY_MAX_RANK; rank++) {
         const int32_t masks = 1 << rank;
-        for (int32_t turn = 0; turn < amount(g, 2, MIN(masks, 16)); turn++) {
+        for (int32_t turn = 0;
+             turn < amount(g, is_main_signature(g) || rank % 2 == 0, MIN(masks, 16)); turn++) {
             put_axes(g, rank, g->full && masks <= 16 ? turn : draw(g, 0, masks - 1));
             emit(g, value_clauses(g));
         }
     }
-    for (int32_t turn = 0; turn < amount(g, 6, 24); turn++) {
-        put_axes(g, 4, one_in(g, 2) ? 8 : draw(g, 0, 15));
-        put_layout(g, turn);
-        emit(g, "RED-1 MEM-4 MEM-5");
+}
+
+static void add_combined(Generator *g) {
+    const int32_t rows = draw_level(g, "rows");
+    const int32_t length = draw_level(g, "length");
+    const int64_t extents[] = {draw(g, 1, 2), 2, rows, length};
+    int64_t size = 1;
+    for (int32_t axis = 0; axis < 4; axis++) {
+        size *= strchr(level(g, "axes"), '0' + axis) ? extents[axis] : 1;
     }
+    put(g, "x=%s axes=%s", integers_text(extents, 4, "x").text, level(g, "axes"));
+    put_kind(g, size, level(g, "data"));
+    emit(g, value_clauses(g));
+}
+
+static void combinations(Generator *g) {
+    const Factor factors[] = {
+        {"length", LENGTH_LEVELS " 257-600"},
+        {"rows", "1 2-7 9-19"},
+        {"axes", "3 | 2 1,2 0,3 0,1,2,3"},
+        {"data", usual_kinds(g)},
+        {"memory", IMAGE_MEMORY},
+        {NULL, NULL},
+    };
+    combine(g, factors, 16, add_combined);
 }
 
 /* Long enough to overflow a 16-bit sum of codes, and to stall a 16-bit float one. */
@@ -128,6 +154,7 @@ static void values(Generator *g) {
 void generate_reduction(Generator *g) {
     lengths(g);
     axis_sets(g);
+    combinations(g);
     long_groups(g);
     values(g);
 }

@@ -2,7 +2,7 @@
 #ifndef VECTORS_GENERATE_ROWS_H
 #define VECTORS_GENERATE_ROWS_H
 
-#include "vectors/generator.h"
+#include "vectors/factors.h"
 
 /* Keys that choose the values of a case, and the clauses that they aim at, or NULL for the usual. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 
 /* The longest row that the cases on vector tails need. */
 static inline int32_t longest_row(const Generator *g) {
-    return LONGEST_TAIL / amount(g, 8, assay_type_size(g->types[0]));
+    return LONGEST_TAIL / amount(g, 4, assay_type_size(g->types[0]));
 }
 
 /* Puts x with a drawn shape of `rank` axes, the last of them the longest. */

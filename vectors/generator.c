@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "vectors/factors.h"
 #include "vectors/random.h"
 
 void put(Generator *g, const char *format, ...) {
@@ -57,11 +58,14 @@ int32_t draw_zero(Generator *g, int32_t slot) {
     }
 }
 
-static const char *slot_name(const Generator *g, int32_t slot) {
+const char *slot_name(const Generator *g, int32_t slot) {
     return slot == OUT_SLOT ? "out" : g->op->inputs[slot].name;
 }
 
 void put_quantization(Generator *g, int32_t slot, double scale, int32_t zero) {
+    if (level_is(g, "scales", "round")) {
+        scale = ldexp(1, ilogb(1.5 * scale));
+    }
     if (assay_type_is_quantized(g->types[slot])) {
         put(g, "%s.scale=%.9g %s.zero=%d", slot_name(g, slot), (float)scale, slot_name(g, slot),
             zero);
@@ -92,58 +96,40 @@ void put_offset(Generator *g) {
     put(g, g->is_float && g->types[0] != ASSAY_F32 ? "x.range=15,17" : "data=offset");
 }
 
-void put_layout(Generator *g, int32_t turn) {
-    static const int32_t slots[] = {0, OUT_SLOT};
-    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++) {
-        const char *name = slot_name(g, slots[i]);
-        const int32_t gap = draw(g, 1, 9);
-        const int32_t row_gap = draw(g, 1, 3);
-        if (turn % 6 == 0 || turn % 6 == 4) {
-            put(g, "%s.pad=%d", name, gap);
-        } else if (turn % 6 == 1) {
-            put(g, "%s.pad=%d,%d,%d", name, row_gap - 1, row_gap, gap - 1);
-        } else if (turn % 6 == 2) {
-            put(g, "%s.misalign=%d", name, gap * assay_type_size(g->types[slots[i]]));
-        }
+void put_channels(Generator *g, int32_t slot, int32_t scales, int32_t zeros, int32_t only_zero) {
+    put(g, "%s.scale=", slot_name(g, slot));
+    for (int32_t i = 0; i < scales; i++) {
+        g_string_append_printf(g->line, "%s%.9g", i ? "," : "", draw_scale(g, -9, -6));
     }
-    if (turn % 6 == 3 || turn % 6 == 4) {
-        put(g, "layout=nchw");
-    } else if (turn % 6 == 5) {
-        put(g, "threads=%d", draw(g, 2, 5));
+    put(g, "%s.zero=", slot_name(g, slot));
+    for (int32_t i = 0; i < zeros; i++) {
+        g_string_append_printf(g->line, "%s%d", i ? "," : "",
+                               zeros > 1 ? draw_zero(g, slot) : only_zero);
     }
 }
 
-int32_t next_length(const Generator *g, int32_t length) {
-    if (g->full || length < 5) {
+int32_t next_length(Generator *g, int32_t length) {
+    if (g->full || (is_main_signature(g) && length < 3)) {
         return length + 1;
     }
-    const int32_t power = 1 << g_bit_storage((gulong)length - 1);
-    return length < power - 1 ? power - 1 : length + 1;
+    const int32_t least = length * (g->weight == 1 ? 12 : g->weight == 2 ? 6 : 3) / 2 + 1;
+    const int32_t next = draw(g, least, least + length / 2 + 2) | 1;
+    const int32_t power = 1 << g_bit_storage((gulong)length);
+    return is_main_signature(g) && power < next && one_in(g, 2) ? power : next;
+}
+
+const void *operator_row(const Generator *g, const void *table, size_t count, size_t size) {
+    const char *row = table;
+    while (!is_operator(g, *(const char *const *)row)) {
+        row += size;
+        g_assert(row < (const char *)table + count * size);
+    }
+    return row;
 }
 
 Sliding square_sliding(int32_t height, int32_t width, int32_t window, int32_t stride, int32_t pad) {
     return (Sliding){
         {height, width}, {window, window}, {stride, stride}, {1, 1}, {pad, pad, pad, pad}};
-}
-
-Sliding draw_sliding(Generator *g) {
-    const bool dilated = one_in(g, 5);
-    const bool wide = one_in(g, 10);
-    const bool padded = wide || !one_in(g, 4);
-    Sliding s;
-    for (size_t axis = 0; axis < 2; axis++) {
-        s.window[axis] = one_in(g, 8) ? draw(g, 6, 9) : draw(g, 1, 5);
-        s.stride[axis] = one_in(g, 2) ? 1 : draw(g, 2, 4);
-        s.dilation[axis] = dilated ? draw(g, 1, 3) : 1;
-        const int32_t reach = s.dilation[axis] * (s.window[axis] - 1) + 1;
-        const int32_t most_pad = wide ? reach + 2 : padded ? reach - 1 : 0;
-        int32_t *pad = &s.pad[2 * axis];
-        pad[0] = draw(g, 0, most_pad);
-        pad[1] = draw(g, 0, most_pad);
-        const int32_t least = MAX(1, reach - pad[0] - pad[1]);
-        s.image[axis] = one_in(g, 4) ? least : least + draw(g, 1, 9);
-    }
-    return s;
 }
 
 void put_sliding(Generator *g, const Sliding *s, int32_t batch, int32_t channels) {
@@ -152,10 +138,10 @@ void put_sliding(Generator *g, const Sliding *s, int32_t batch, int32_t channels
         s->pad[3], s->dilation[0], s->dilation[1]);
 }
 
-static bool has_key(const Generator *g, int32_t slot, TensorKey key) {
+bool has_key(const Generator *g, int32_t slot, TensorKey key) {
     g_autofree char *text =
         g_strconcat(" ", slot_name(g, slot), tensor_key_suffixes[key], "=", NULL);
-    return strstr(g->line->str, text) != NULL;
+    return has_text(g, text);
 }
 
 static void complete_input(Generator *g, int32_t slot) {
@@ -170,6 +156,10 @@ static void complete_input(Generator *g, int32_t slot) {
     }
 }
 
+char *line_so_far(const Generator *g) {
+    return g_strconcat(g->op->name, " ", assay_format_of(g->types[0])->name, g->line->str, NULL);
+}
+
 void emit(Generator *g, const char *clauses) {
     for (int32_t slot = 0; g->op->inputs[slot].name; slot++) {
         if (has_key(g, slot, KEY_TENSOR)) {
@@ -177,9 +167,7 @@ void emit(Generator *g, const char *clauses) {
         }
     }
     put(g, "out.type=%s seed=%d", assay_format_of(g->types[OUT_SLOT])->name, draw(g, 0, 99999));
-    entries_add(
-        g->entries,
-        g_strconcat(g->op->name, " ", assay_format_of(g->types[0])->name, g->line->str, NULL),
-        g_strdup(clauses));
+    const char *memory_clauses = put_memory(g);
+    entries_add(g->entries, line_so_far(g), g_strconcat(clauses, memory_clauses, NULL));
     g_string_truncate(g->line, 0);
 }

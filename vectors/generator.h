@@ -11,24 +11,51 @@
 /* Two of the widest unrolled vectors and a tail: 4 x 64 bytes, twice, of 1-byte elements. */
 #define LONGEST_TAIL 520
 
+#define MAIN_WEIGHT 4
+
+typedef struct Combination Combination;
+
 typedef struct {
     const assay_operator *op;
     int32_t types[SLOT_COUNT]; /* of each input and the output */
     bool is_float;             /* the first input's type */
     bool quantized;
     bool full;
+    int32_t weight; /* how much the signature is used: 1, 2 or MAIN_WEIGHT */
     uint64_t key;
     uint64_t draws;
     GString *line; /* the keys of the case being built */
     GPtrArray *entries;
+    const Combination *combination; /* the current row of combine(), or NULL */
+    const void *context;            /* for the function that combine() calls */
 } Generator;
 
 /* Adds keys to the case being built. */
 void put(Generator *g, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Ends the case, which aims at `clauses`. It gets the types and a seed, and each quantized input
- * without a scale gets one that spans about the range of its float data, and a zero point. */
+ * without a scale gets one that spans about the range of its float data, and a zero point. A share
+ * of all cases get threads and misaligned tensors. */
 void emit(Generator *g, const char *clauses);
+
+/* The case being built as a whole line, for g_free. */
+char *line_so_far(const Generator *g);
+
+const char *slot_name(const Generator *g, int32_t slot);
+
+static inline bool has_text(const Generator *g, const char *text) {
+    return strstr(g->line->str, text) != NULL;
+}
+
+bool has_key(const Generator *g, int32_t slot, TensorKey key);
+
+static inline bool is_operator(const Generator *g, const char *name) {
+    return strcmp(g->op->name, name) == 0;
+}
+
+/* The row of a table whose first member is the name of the generator's operator. */
+#define OPERATOR_ROW(g, table) operator_row(g, table, G_N_ELEMENTS(table), sizeof *(table))
+const void *operator_row(const Generator *g, const void *table, size_t count, size_t size);
 
 /* From `lowest` to `highest`, both included. */
 int32_t draw(Generator *g, int32_t lowest, int32_t highest);
@@ -45,7 +72,8 @@ double draw_scale(Generator *g, int32_t lowest, int32_t highest);
 /* A code of a slot's type: often the middle, sometimes an end. */
 int32_t draw_zero(Generator *g, int32_t slot);
 
-/* Puts T.scale and T.zero, if the slot's type is quantized. */
+/* Puts T.scale and T.zero, if the slot's type is quantized. In a row whose `scales` are `round`,
+ * the scale becomes a power of two, which makes ties. */
 void put_quantization(Generator *g, int32_t slot, double scale, int32_t zero);
 
 /* The same with a drawn zero point. */
@@ -60,30 +88,29 @@ void put_clamp(Generator *g, double magnitude);
 /* Puts data whose first input, x, has a mean far above its spread, within the type's precision. */
 void put_offset(Generator *g);
 
-/* Puts one way of handing over memory, chosen by `turn`: padded rows, misaligned addresses, NCHW or
- * threads. The first input and the output are images. */
-void put_layout(Generator *g, int32_t turn);
+/* Puts a scale and a zero point for a slot, each once or for every channel. */
+void put_channels(Generator *g, int32_t slot, int32_t scales, int32_t zeros, int32_t only_zero);
+
+/* The last step of emit(). Returns the clauses that its keys aim at, each after a space. */
+const char *put_memory(Generator *g);
 
 /* How many of something the suite has. */
 static inline int32_t amount(const Generator *g, int32_t smoke, int32_t full) {
     return g->full ? full : smoke;
 }
 
-/* Whether the first two inputs and the output are all f32 or all qu8. These signatures get the most cases. */
 static inline bool is_main_signature(const Generator *g) {
-    const int32_t type = g->types[0];
-    const bool same = g->types[OUT_SLOT] == type && (g->types[1] == type || !g->types[1]);
-    return same && (type == ASSAY_F32 || type == ASSAY_QU8);
+    return g->weight == MAIN_WEIGHT;
 }
 
-/* Like amount(), but a quarter of it, rounded up, for the other signatures. */
+/* Like amount(), but a half or a quarter of it, rounded up, for the less used signatures. */
 static inline int32_t portion(const Generator *g, int32_t smoke, int32_t full) {
-    return is_main_signature(g) ? amount(g, smoke, full) : (amount(g, smoke, full) + 3) / 4;
+    return (amount(g, smoke, full) * g->weight + MAIN_WEIGHT - 1) / MAIN_WEIGHT;
 }
 
-/* The length after `length` on a vectorized axis: in `full` each one, and in `smoke` the smallest
- * and those around powers of two. */
-int32_t next_length(const Generator *g, int32_t length);
+/* The length after `length` on a vectorized axis. In `full` it is each one. In `smoke` it is a drawn
+ * odd one, further on for a less used signature, or for a main one sometimes a power of two. */
+int32_t next_length(Generator *g, int32_t length);
 
 /* The geometry of a sliding window. Pairs are height, width. */
 typedef struct {
@@ -97,9 +124,10 @@ typedef struct {
 /* A square window with no dilation and equal pads. */
 Sliding square_sliding(int32_t height, int32_t width, int32_t window, int32_t stride, int32_t pad);
 
-/* Uneven windows, strides and pads over a small image that the window fits. Sometimes it is dilated,
- * or has a pad as large as the window. */
-Sliding draw_sliding(Generator *g);
+/* The cells from the first of a window to its last. */
+static inline int32_t sliding_reach(const Sliding *s, int32_t axis) {
+    return s->dilation[axis] * (s->window[axis] - 1) + 1;
+}
 
 /* Puts x, stride, pad and dilation. */
 void put_sliding(Generator *g, const Sliding *sliding, int32_t batch, int32_t channels);
@@ -112,5 +140,8 @@ void generate_linear(Generator *g);
 void generate_conversion(Generator *g);
 void generate_reduction(Generator *g);
 void generate_movement(Generator *g);
+
+/* Spreads each tensor in turn, in some of the `sources`, past each limit of a 32-bit offset. */
+void generate_large(Generator *g, const GPtrArray *sources);
 
 #endif

@@ -7,7 +7,8 @@
 
 typedef enum {
     SUITE_SMOKE,
-    SUITE_FULL
+    SUITE_FULL,
+    SUITE_LARGE
 } Suite;
 
 /* NULL-terminated, in the order of Suite. */

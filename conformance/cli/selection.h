@@ -15,7 +15,7 @@ typedef struct {
 } SelectionOptions;
 
 #define SELECTION_OPTIONS(s)                                                                       \
-    TEXT_OPTION("suite", 0, &(s).suite, "NAME", "smoke or full (the default)"),                    \
+    TEXT_OPTION("suite", 0, &(s).suite, "NAME", "smoke, full (the default) or large"),             \
         LIST_OPTION("op", 0, &(s).ops, "OP,...", "Only these operators"),                          \
         LIST_OPTION("type", 0, &(s).types, "T,...", "Only cases with a tensor of these types"),    \
         LIST_OPTION("case", 0, &(s).lines, "LINE", "A case line, in place of a suite"),            \

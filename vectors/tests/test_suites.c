@@ -133,6 +133,43 @@ TEST(intervals_hold_their_value_nest_by_level_and_reject_zeros) {
     }
 }
 
+static int64_t last_offset(const Case *c, int32_t slot) {
+    const assay_tensor *tensor = case_tensor(c, slot);
+    int64_t offset = 0;
+    for (int32_t axis = 0; tensor->type != ASSAY_ABSENT && axis < tensor->rank; axis++) {
+        offset += (tensor->shape[axis] - 1) * c->slots[slot].strides[axis];
+    }
+    return offset;
+}
+
+static void check_crossings(const assay_operator *op, const char *signature,
+                            const GPtrArray *entries, void *context) {
+    (void)context;
+    uint64_t crossed[SLOT_COUNT] = {0}; /* the highest bit of each case's last offset */
+    uint64_t sizes[SLOT_COUNT] = {0};
+    for (guint i = 0; i < entries->len; i++) {
+        g_autoptr(Case) c = case_parse(entry_at(entries, i)->line, NULL);
+        require(c && c->problem.needs == ASSAY_CAN_STRIDES, "%s", entry_at(entries, i)->line);
+        for (int32_t slot = 0; slot < SLOT_COUNT; slot++) {
+            const int64_t offset = last_offset(c, slot);
+            crossed[slot] |= UINT64_C(1) << (g_bit_storage((gulong)offset) - 1);
+            sizes[slot] |= offset ? (uint64_t)assay_type_size(case_tensor(c, slot)->type) : 0;
+        }
+    }
+    for (int32_t slot = 0; op->inputs[slot].name; slot++) {
+        const int32_t both[] = {slot, OUT_SLOT};
+        for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+            const uint64_t wanted = (3 | 3 * sizes[both[i]]) << 31;
+            require((crossed[both[i]] & wanted) == wanted, "%s %s misses a crossing in slot %d",
+                    op->name, signature, both[i]);
+        }
+    }
+}
+
+TEST(large_takes_each_tensor_past_each_32_bit_limit) {
+    for_each_signature(SUITE_LARGE, 0, check_crossings, NULL);
+}
+
 TEST(a_seed_draws_other_shapes) {
     char *shapes[2];
     for (int64_t seed = 0; seed < 2; seed++) {
@@ -155,6 +192,7 @@ int main(void) {
         cmocka_unit_test(every_line_is_valid_and_many_are_mandatory),
         cmocka_unit_test(every_clause_is_numbered_once_and_has_a_case),
         cmocka_unit_test(intervals_hold_their_value_nest_by_level_and_reject_zeros),
+        cmocka_unit_test(large_takes_each_tensor_past_each_32_bit_limit),
         cmocka_unit_test(a_seed_draws_other_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,10 @@
 /* The shapes and layouts of every operator that maps one element to one element. */
-#ifndef VECTORS_UNARY_SHAPES_H
-#define VECTORS_UNARY_SHAPES_H
+#ifndef VECTORS_GENERATE_UNARY_H
+#define VECTORS_GENERATE_UNARY_H
 
 #include "vectors/generator.h"
 
-/* Emits each length, then layouts, a high rank and a large tensor. `put_keys` adds what else a case
+/* Emits each length, then lengths, values and layouts combined, and a large tensor. `put_keys` adds what else a case
  * needs. All aim at `clauses`. */
 void generate_unary_shapes(Generator *g, void (*put_keys)(Generator *g), const char *clauses);
 

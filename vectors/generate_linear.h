@@ -1,8 +1,8 @@
-/* The cases of the linear family: generate_linear.c chooses sizes, and linear_cases.c values. */
-#ifndef VECTORS_LINEAR_CASES_H
-#define VECTORS_LINEAR_CASES_H
+/* The cases of the linear family: generate_linear.c chooses sizes, and generate_linear_values.c values. */
+#ifndef VECTORS_GENERATE_LINEAR_H
+#define VECTORS_GENERATE_LINEAR_H
 
-#include "vectors/generator.h"
+#include "vectors/factors.h"
 
 /* The sizes of one problem, whichever operator it is for. */
 typedef struct {
@@ -29,6 +29,13 @@ double put_linear_data(Generator *g, int32_t terms, const char *kind);
 
 /* A case with one of the `kinds` of data, and sometimes a clamp. */
 void add_linear_case(Generator *g, const Sizes *sizes, const char *kinds, const char *clauses);
+
+/* The factors of add_combined_values(). */
+Factor linear_values_factor(const Generator *g);
+Factor linear_clamp_factor(const Generator *g);
+
+/* A case with the values and the clamp of the current row. */
+void add_combined_values(Generator *g, const Sizes *sizes, const char *clauses);
 
 /* Each main kind of data, and codes at the ends of their range. */
 void add_long_sums(Generator *g, const Sizes *sizes);
