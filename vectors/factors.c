@@ -73,7 +73,9 @@ int32_t draw_level_at(Generator *g, const char *factor, int32_t position) {
     }
     char *end = NULL;
     const int32_t lowest = (int32_t)g_ascii_strtoll(range, &end, 10);
-    return *end == '-' ? draw(g, lowest, (int32_t)g_ascii_strtoll(end + 1, NULL, 10)) : lowest;
+    const int32_t highest = *end == '-' ? (int32_t)g_ascii_strtoll(end + 1, NULL, 10) : lowest;
+    const int32_t number = draw(g, lowest, lowest % 8 ? highest : highest + 7);
+    return lowest % 8 ? number - (number % 8 == 0) : number / 8 * 8;
 }
 
 void put_combined_clamp(Generator *g, double magnitude) {
@@ -82,8 +84,9 @@ void put_combined_clamp(Generator *g, double magnitude) {
     }
 }
 
-/* `same` is TensorFlow's rule, which has the odd cell at the end, and `half` is PyTorch's habit. */
-static void choose_pads(Generator *g, int32_t reach, int32_t slack, int32_t *pad) {
+/* `same` is TensorFlow's rule, which has the odd cell at the end, and `half` is PyTorch's habit.
+ * `high` and `wide` are past the window's reach, on one axis. */
+static void choose_pads(Generator *g, int32_t axis, int32_t reach, int32_t slack, int32_t *pad) {
     pad[0] = pad[1] = level_is(g, "pad", "half")   ? reach / 2
                       : level_is(g, "pad", "most") ? reach - 1
                                                    : 0;
@@ -91,10 +94,11 @@ static void choose_pads(Generator *g, int32_t reach, int32_t slack, int32_t *pad
         const int32_t total = MAX(0, reach - 1 - slack);
         pad[0] = total / 2;
         pad[1] = total - pad[0];
-    } else if (level_is(g, "pad", "uneven") || level_is(g, "pad", "wide")) {
+    } else if (level_is(g, "pad", "uneven") || level_is(g, "pad", "high") ||
+               level_is(g, "pad", "wide")) {
         const int32_t side = draw(g, 0, 1);
-        pad[side] =
-            level_is(g, "pad", "wide") ? reach + draw(g, 0, 2) : draw(g, reach / 2, reach - 1);
+        pad[side] = level_is(g, "pad", axis ? "wide" : "high") ? reach + draw(g, 0, 2)
+                                                               : draw(g, reach / 2, reach - 1);
         pad[1 - side] = draw(g, 0, MAX(0, pad[side] - 1));
     }
 }
@@ -109,7 +113,7 @@ Sliding combined_sliding(Generator *g) {
         const int32_t slack =
             level_is(g, "slack", "1") && s.stride[axis] > 1 ? draw(g, 1, s.stride[axis] - 1) : 0;
         int32_t *pad = &s.pad[2 * (size_t)axis];
-        choose_pads(g, reach, slack, pad);
+        choose_pads(g, axis, reach, slack, pad);
         const int32_t start = (draw_level(g, axis ? "width" : "height") - 1) * s.stride[axis];
         const int32_t cells = level_is(g, "pad", "same") ? 1 : reach - pad[0] - pad[1];
         s.image[axis] = MAX(1, start + cells + slack);

@@ -5,7 +5,8 @@
 #include "vectors/generator.h"
 
 /* Levels are words. Those after a `|` need a capability. A word that appears twice comes up twice
- * as often. A numeric word is a list of numbers or ranges: `3`, `5-9`, `1,2-7`. */
+ * as often. A numeric word is a list of numbers or ranges: `3`, `5-9`, `1,2-7`. A range that
+ * starts at a multiple of 8 gives only whole vectors of 8, and any other range never does. */
 typedef struct {
     const char *name; /* NULL ends a list */
     const char *levels;
@@ -32,7 +33,7 @@ static inline int32_t draw_level(Generator *g, const char *factor) {
 }
 
 /* Below one vector, whole vectors, and one or several with a tail. */
-#define LENGTH_LEVELS "1 2-7 9-15 16 17-63 64 65-140"
+#define LENGTH_LEVELS "1 2-7 9-15 8-32 17-63 64-128 65-140"
 
 /* How the tensors lie. generate_memory.c has the meanings. */
 #define MATRIX_MEMORY "dense | rows gaps spaced"
@@ -48,8 +49,8 @@ void put_combined_clamp(Generator *g, double magnitude);
 /* With a factor `window`, these make a Sliding. `height` and `width` count windows, and `slack` is
  * whether cells are left over after the last. */
 #define SLIDING_FACTORS                                                                            \
-    {"stride", "1 1 2 1,2 2,1 1,3-4 3-4,1-4"}, {"pad", "none same half uneven most | wide"},       \
-        {"height", "1 2-3 4-7"}, {"width", "1 2-3 4-8 9-17 18-35"}, {"slack", "0 1"},              \
+    {"stride", "1 1 2 1,2 2,1 1,3-4 3-4,1-4"}, {"pad", "none same half uneven most | high wide"},  \
+        {"height", "1 2-3 4-7"}, {"width", "1 2-3 4-7 8-16 9-17 18-35"}, {"slack", "0 1"},         \
         {"dilation", "1 | 2 1-3,2-4"}, {"batch", "1 1 2-3"}, {                                     \
         "memory", IMAGE_MEMORY                                                                     \
     }

@@ -93,16 +93,11 @@ static void emit_drawn(Generator *g, const char *clauses) {
     emit_elementwise(g, all);
 }
 
-/* Each length up to two vectors of 64 bytes and a tail. Beyond that, a step of 7 still meets every
- * remainder of the shorter vectors. */
-static int32_t following_length(Generator *g, int32_t length) {
-    return g->full && !is_main(g) && length > 130 ? length + 7 : next_length(g, length);
-}
-
 /* Kernels for two rows and for a row and one element are written separately. */
 static void lengths(Generator *g) {
     const int32_t longest = LONGEST_TAIL / assay_type_size(g->types[0]);
-    for (int32_t length = 1; length <= longest; length = following_length(g, length)) {
+    for (int32_t length = 1; length <= longest;
+         length = (is_main(g) ? next_length : next_far_length)(g, length)) {
         put(g, "x=%d y=%d", length, length);
         emit_drawn(g, "ELT-1");
         if (is_main(g) || (g->full && length % 3 == 2)) {

@@ -26,6 +26,15 @@ static void float_values(Generator *g) {
     /* Near neighbours, whose difference cancels. */
     put(g, "x=1021 y=1021 x.range=1,1.03 y.range=1,1.03");
     emit_elementwise(g, "ELT-1");
+    /* Both operands at one end of the format, or where their product reaches it. */
+    const assay_format *format = assay_format_of(g->types[0]);
+    const double tops[] = {0.999 * format->highest, 8 * format->min_normal,
+                           2 * sqrt(format->highest), 2 * sqrt(format->min_normal)};
+    for (size_t i = 0; i < (g->full || is_main_signature(g) ? G_N_ELEMENTS(tops) : 1); i++) {
+        put(g, "x=521 y=521 x.range=%.9g,%.9g y.range=%.9g,%.9g", -tops[i], tops[i], tops[i] / 8,
+            tops[i]);
+        emit_elementwise(g, "NUM-6");
+    }
     if (g->full) {
         put(g, "x=65536 y=65536 x.data=all");
         emit_elementwise(g, "NUM-4 NUM-5");

@@ -15,7 +15,7 @@ static bool is_vector(const Generator *g, int32_t slot) {
     return role && ((role->flags & ASSAY_ROLE_BIAS) || (role->axes && strlen(role->axes) == 1));
 }
 
-/* Mandatory, with few rows, and with data in which one row cannot pass for another. */
+/* Mandatory, small and with few rows. */
 static bool suits(const Generator *g, const Case *c, int32_t slot) {
     const assay_tensor *tensor = case_tensor(c, slot);
     if (tensor->type == ASSAY_ABSENT || c->problem.needs || case_size(c) > MOST_SIZE) {
@@ -25,10 +25,16 @@ static bool suits(const Generator *g, const Case *c, int32_t slot) {
     return shaped && row_count(tensor) >= FEWEST_ROWS && row_count(tensor) <= MOST_ROWS;
 }
 
+/* Data in which one row cannot pass for another, in tensors with no layout yet. */
 static bool has_plain_values(const char *line) {
-    const bool plain = !strstr(line, " data=") || strstr(line, " data=uniform");
-    return plain && !strstr(line, ".data=") && !strstr(line, ".values=") &&
-           !strstr(line, "clamp=0,") && !strstr(line, ".misalign=") && !strstr(line, ".pad=") &&
+    static const char *const kinds[] = {" data=uniform", " data=exact", " data=midpoints",
+                                        " data=ties"};
+    bool plain = !strstr(line, " data=");
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        plain = plain || strstr(line, kinds[i]);
+    }
+    return plain && !strstr(line, ".values=") && !strstr(line, "clamp=0,") &&
+           (!strstr(line, ".data=") || strstr(line, ".data=uniform")) && !strstr(line, ".pad=") &&
            !strstr(line, ".strides=");
 }
 

@@ -112,8 +112,8 @@ static void geometries(Generator *g, const char *clauses) {
     const Factor factors[] = {
         {"window", "1 2 3 3 5 1,2-9 2-9,1 2-7"},
         SLIDING_FACTORS,
-        {"inputs", depthwise ? "1 2-7 16 9-31 33-70" : "1 2-4 8 5-19 33-37"},
-        {"outputs", depthwise ? "1 1 1 2 3-5" : "1 2-7 16 9-23 33-37"},
+        {"inputs", depthwise ? "1 2-7 8-32 9-31 33-70" : "1 2-4 8 5-19 33-37"},
+        {"outputs", depthwise ? "1 1 1 2 3-5" : "1 2-7 8-32 9-23 33-37"},
         {"groups", depthwise ? "1" : "1 | 2 3-4"},
         {"bias", "0 1"},
         linear_values_factor(g),
@@ -121,7 +121,7 @@ static void geometries(Generator *g, const char *clauses) {
         {NULL, NULL},
     };
     g->context = clauses;
-    combine(g, factors, 72, add_geometry);
+    combine(g, factors, 64, add_geometry);
 }
 
 /* The square windows that libraries specialize, at each width and height of their output tiles. */
@@ -155,6 +155,25 @@ static void fixed_sizes(Generator *g, const Sizes *deep, const Sizes *small, con
     add_linear_case(g, large, "exact", "LIN-1");
 }
 
+/* One axis at a time that is longer than any block, shared among threads. */
+static void long_axes(Generator *g, int32_t window) {
+    const int32_t longest = amount(g, 1031, LONG_AXIS);
+    const bool depthwise = is_operator(g, "depthwise_conv2d");
+    const Sizes sizes[] = {
+        plain_sizes(1, longest, window, 2, depthwise ? 1 : 3),
+        plain_sizes(1, 2, window, depthwise ? longest : 3, depthwise ? 1 : longest),
+        plain_sizes(longest, 1, window, 2, depthwise ? 1 : 3),
+        plain_sizes(amount(g, 35, 261), amount(g, 67, 263), window, 3, depthwise ? 1 : 3),
+    };
+    const size_t count = window == 1 ? 2 : G_N_ELEMENTS(sizes);
+    for (size_t i = 0; (g->full || is_main_signature(g)) && i < count; i++) {
+        for (int32_t nchw = 0; nchw <= (i == 3); nchw++) {
+            put(g, "threads=%d layout=%s", draw(g, 2, 4), nchw ? "nchw" : "nhwc");
+            add_linear_case(g, &sizes[i], "exact uniform", linear_clauses(g));
+        }
+    }
+}
+
 static void dense_window(Generator *g, int32_t window) {
     const Sizes deep = plain_sizes(3, 3, window, amount(g, 301, 1153), 5);
     const Sizes small = plain_sizes(5, 6, window, 19, 21);
@@ -182,6 +201,7 @@ static void conv2d_cases(Generator *g) {
     dense_window(g, 3);
     winograd_shapes(g);
     common_windows(g, 18);
+    long_axes(g, 3);
     geometries(g, "LIN-1 LIN-2 LIN-7 NUM-7");
 }
 
@@ -198,11 +218,13 @@ static void deconv2d_cases(Generator *g) {
         add_linear_case(g, &sizes, ANY_KIND, "LIN-13 LIN-14");
     }
     dense_window(g, 3);
+    long_axes(g, 3);
     geometries(g, "LIN-7 LIN-13 LIN-14 NUM-7");
 }
 
 static void depthwise_cases(Generator *g) {
-    for (int32_t channels = 1; channels <= 130; channels = next_length(g, channels)) {
+    for (int32_t channels = 1; channels <= most_channels(g);
+         channels = next_far_length(g, channels)) {
         for (int32_t window = 3; window <= 5; window += g->full && is_main_signature(g) ? 2 : 3) {
             const Sizes sizes = plain_sizes(3, 4, window, channels, 1);
             add_any(g, &sizes);
@@ -213,6 +235,7 @@ static void depthwise_cases(Generator *g) {
     const Sizes large = plain_sizes(portion(g, 12, 57), 59, 3, 35, 1);
     fixed_sizes(g, &deep, &small, &large);
     common_windows(g, 1);
+    long_axes(g, 3);
     geometries(g, "LIN-1 LIN-2 LIN-8 NUM-7");
     for (int32_t multiplier = 3; multiplier <= amount(g, 4, 18); multiplier++) {
         const Sizes sizes = plain_sizes(3, 4, 3, draw(g, 1, 9), multiplier);
@@ -247,6 +270,7 @@ static void matrix_cases(Generator *g, const char *clauses) {
     const Sizes small = plain_sizes(1, 13, 1, 19, 21);
     const Sizes large = plain_sizes(1, portion(g, 67, 259), 1, 261, 263);
     fixed_sizes(g, &deep, &small, &large);
+    long_axes(g, 1);
     /* A single row has kernels of its own. */
     for (int32_t turn = 0; turn < portion(g, 4, 80); turn++) {
         const int32_t terms = draw(g, 1, 130);
@@ -255,8 +279,8 @@ static void matrix_cases(Generator *g, const char *clauses) {
     }
     const Factor factors[] = {
         {"rows", "1 2-3 4 5-7 9-23 33-67"},
-        {"inputs", "1 2-7 16 9-31 33-130 513-1100"},
-        {"outputs", "1 2-7 16 9-31 33-70 129-140"},
+        {"inputs", "1 2-7 8-32 9-31 33-130 513-1100"},
+        {"outputs", "1 2-7 8-32 9-31 33-70 129-140"},
         {"bias", is_operator(g, "matmul") ? "0" : "0 1"},
         {"memory", MATRIX_MEMORY},
         linear_values_factor(g),

@@ -13,7 +13,7 @@ typedef struct {
 } Form;
 
 static void put_copy(Generator *g, Shape *x) {
-    if (one_in(g, 2)) {
+    if (g->combination ? level_is(g, "larger", "0") : !one_in(g, 3)) {
         return;
     }
     const int32_t extra = x->rank < ASSAY_MAX_RANK && x->rank != 4 && one_in(g, 4);
@@ -86,11 +86,19 @@ void generate_movement(Generator *g) {
             add_case(g, (Shape){2, {length, draw(g, 1, 19)}});
         }
     }
-    static const Factor factors[] = {
-        {"rank", "1 2 3 4 4 5-6"},   {"length", "1 2-7 16 9-31 33-70"}, {"rows", "1 2-7 8 9-35"},
-        {"data", "uniform special"}, {"memory", IMAGE_MEMORY},          {NULL, NULL},
+    const Factor factors[] = {
+        {"larger", is_operator(g, "copy") ? "0 | 1" : "0"},
+        {"rank", "1 2 3 4 4 5-6"},
+        {"length", "1 2-7 8-32 9-31 33-70"},
+        {"rows", "1 2-7 8 9-35"},
+        {"data", "uniform special"},
+        {"memory", IMAGE_MEMORY},
+        {NULL, NULL},
     };
     combine(g, factors, 14, add_combined);
+    for (int32_t axis = 0; g->full && axis < 2; axis++) {
+        add_case(g, (Shape){2, {axis ? 2 : LONG_AXIS, axis ? LONG_AXIS : 2}});
+    }
     /* A kernel that moves floats through arithmetic registers can flush or quiet them. */
     static const char *const kinds[] = {"all", "special", "subnormal"};
     for (size_t i = 0; i < (g->is_float ? G_N_ELEMENTS(kinds) : 1); i++) {

@@ -111,9 +111,9 @@ static void softmax_codes(Generator *g, const Kind *kind) {
 
 static void softmax_cases(Generator *g, const Kind *kind) {
     static const Values values[] = {
-        {"x.range=-25,25", NULL},        {"x.range=-120,120", NULL},     {"x.range=80,100", NULL},
-        {"x.range=-110,-90", NULL},      {"x.range=-30000,30000", NULL}, {"data=offset", NULL},
-        {"data=masked", "NORM-5 NUM-4"},
+        {"x.range=-25,25", NULL},    {"x.range=-120,120", NULL},      {"x.range=80,100", NULL},
+        {"x.range=-110,-90", NULL},  {"x.range=-30000,30000", NULL},  {"data=offset", NULL},
+        {"x.range=-700,-600", NULL}, {"data=masked", "NORM-5 NUM-4"},
     };
     softmax_axes(g, kind);
     if (g->quantized) {
@@ -204,6 +204,10 @@ static void common_cases(Generator *g, const Kind *kind) {
     for (int32_t i = 0; i < amount(g, 1, G_N_ELEMENTS(long_rows)); i++) {
         put(g, "x=1x1x3x%d threads=2", long_rows[i]);
         finish(g, kind, long_rows[i], NULL);
+    }
+    if (g->full || is_main_signature(g)) {
+        put(g, "x=1x%dx131x3 threads=3", amount(g, 11, LONG_AXIS / 131));
+        finish(g, kind, 3, NULL);
     }
     static const Values values[] = {EDGE_VALUES, {"x.data=negative", NULL}};
     sweep(g, kind, values, G_N_ELEMENTS(values));

@@ -29,7 +29,8 @@ static void put_data(Generator *g) {
 
 /* Kernels vectorize the channels, and change their method above 9 cells. */
 static void channel_counts(Generator *g) {
-    for (int32_t channels = 1; channels <= 130; channels = next_length(g, channels)) {
+    for (int32_t channels = 1; channels <= most_channels(g);
+         channels = next_far_length(g, channels)) {
         const int32_t windows = portion(g, 1, 3);
         for (int32_t turn = 0; turn < windows; turn++) {
             const int32_t size = windows == 3 ? 2 + turn : draw(g, 2, 4);
@@ -91,7 +92,7 @@ static void combinations(Generator *g) {
     const Factor geometries[] = {
         {"window", "2 3 3 1,2-9 2-9,1 2-5 6-8 | 1"},
         SLIDING_FACTORS,
-        {"channels", "1 2-7 16 9-31 33-70"},
+        {"channels", "1 2-7 8-32 9-31 33-70"},
         {"ceil", "0 | 1"},
         {"exclude_pad", is_max(g) ? "0" : "0 | 1 1"},
         CLAMP_FACTOR,
@@ -102,7 +103,7 @@ static void combinations(Generator *g) {
     combine(g, geometries, 56, add_geometry);
     const Factor globals[] = {
         {"rows", "2-7 8-49 50-300"},
-        {"channels", "1 2-7 16 9-70"},
+        {"channels", "1 2-7 8-32 9-70"},
         {"memory", IMAGE_MEMORY},
         CLAMP_FACTOR,
         data,
@@ -147,10 +148,24 @@ static void values(Generator *g) {
             emit(g, kinds[i][1]);
         }
     }
-    const Sliding large = square_sliding(amount(g, 12, 57), 59, 3, 2, 1);
-    put_pool(g, &large, 2, 35);
-    put(g, "threads=2");
-    emit(g, "POOL-1 MEM-4");
+}
+
+/* Enough work to share among threads, along each axis in turn. */
+static void large_images(Generator *g) {
+    const int32_t longest = amount(g, 1031, LONG_AXIS);
+    const int32_t shapes[][4] = {{2, amount(g, 12, 57), 59, 35},
+                                 {1, amount(g, 35, 261), 263, 2},
+                                 {1, 2, longest, 1},
+                                 {1, longest, 2, 1},
+                                 {1, 2, 2, longest}};
+    for (size_t i = 0; i < (g->full || is_main_signature(g) ? G_N_ELEMENTS(shapes) : 1); i++) {
+        const Sliding s = square_sliding(shapes[i][1], shapes[i][2], 3, 2, 1);
+        for (int32_t nchw = 0; nchw <= (i == 1); nchw++) {
+            put_pool(g, &s, shapes[i][0], shapes[i][3]);
+            put(g, "threads=%d layout=%s", draw(g, 2, 4), nchw ? "nchw" : "nhwc");
+            emit(g, "POOL-1");
+        }
+    }
 }
 
 void generate_pooling(Generator *g) {
@@ -159,4 +174,5 @@ void generate_pooling(Generator *g) {
     combinations(g);
     globals(g);
     values(g);
+    large_images(g);
 }

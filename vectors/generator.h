@@ -11,6 +11,9 @@
 /* Two of the widest unrolled vectors and a tail: 4 x 64 bytes, twice, of 1-byte elements. */
 #define LONGEST_TAIL 520
 
+/* Past what an index of 16 bits holds. */
+#define LONG_AXIS 70001
+
 #define MAIN_WEIGHT 4
 
 typedef struct Combination Combination;
@@ -111,6 +114,17 @@ static inline int32_t portion(const Generator *g, int32_t smoke, int32_t full) {
 /* The length after `length` on a vectorized axis. In `full` it is each one. In `smoke` it is a drawn
  * odd one, further on for a less used signature, or for a main one sometimes a power of two. */
 int32_t next_length(Generator *g, int32_t length);
+
+/* Like next_length(), but past two vectors of 64 bytes `full` steps by 7, which still meets every
+ * remainder of the shorter vectors. */
+static inline int32_t next_far_length(Generator *g, int32_t length) {
+    return g->full && length > 130 ? length + 7 : next_length(g, length);
+}
+
+/* The most channels that the cases on vector tails need. */
+static inline int32_t most_channels(const Generator *g) {
+    return amount(g, 130, LONGEST_TAIL / assay_type_size(g->types[0]));
+}
 
 /* The geometry of a sliding window. Pairs are height, width. */
 typedef struct {

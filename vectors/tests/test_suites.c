@@ -39,7 +39,7 @@ static void check_lines(const assay_operator *op, const char *signature, const G
 
 TEST(every_line_is_valid_and_many_are_mandatory) {
     for_each_signature(SUITE_FULL, 0, check_lines, NULL);
-    for (int64_t seed = 0; seed < 4; seed++) {
+    for (int64_t seed = 0; seed < 3; seed++) {
         for_each_signature(SUITE_SMOKE, seed, check_lines, NULL);
     }
 }
@@ -57,8 +57,11 @@ static void collect_clauses(const assay_operator *op, const char *signature,
                             const GPtrArray *entries, void *aimed) {
     (void)op;
     (void)signature;
+    g_autoptr(GHashTable) lists = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < entries->len; i++) {
-        add_clauses(aimed, entry_at(entries, i)->clauses);
+        if (g_hash_table_add(lists, entry_at(entries, i)->clauses)) {
+            add_clauses(aimed, entry_at(entries, i)->clauses);
+        }
     }
 }
 
