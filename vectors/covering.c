@@ -108,22 +108,18 @@ static void cover_pairs(Search *s, int32_t optionals, int32_t most) {
     }
 }
 
-static bool may_follow(const Search *s, int32_t value, int32_t next) {
-    return !s->optional[value] && !s->optional[next] && s->factor[value] != s->factor[next];
-}
-
-static void cover_triples(Search *s) {
-    s->triples = g_new0(bool, (gsize)s->values *(gsize)s->values *(gsize)s->values);
+/* Mandatory triples come first, or a row that may be declined could claim them. */
+static void cover_triples(Search *s, int32_t optionals) {
     for (int32_t a = 0; a < s->values; a++) {
         for (int32_t b = a + 1; b < s->values; b++) {
-            for (int32_t c = b + 1; may_follow(s, a, b) && c < s->values; c++) {
-                if (may_follow(s, b, c) && !*triple(s, a, b, c)) {
+            for (int32_t c = b + 1; s->factor[a] != s->factor[b] && c < s->values; c++) {
+                if (s->factor[b] != s->factor[c] && !*triple(s, a, b, c) &&
+                    s->optional[a] + s->optional[b] + s->optional[c] == optionals) {
                     add_row(s, (int32_t[]){a, b, c}, 3);
                 }
             }
         }
     }
-    g_clear_pointer(&s->triples, g_free);
 }
 
 GArray *covering_rows(const Levels *factors, int32_t count, const CoveringGoal *goal) {
@@ -138,10 +134,14 @@ GArray *covering_rows(const Levels *factors, int32_t count, const CoveringGoal *
             s.optional[s.values++] = level >= factors[factor].usual;
         }
     }
-    if (goal->triples) {
-        cover_triples(&s);
-    }
+    const gsize values = (gsize)s.values;
+    g_autofree bool *triples =
+        g_malloc0_n(goal->triples ? values * values * values : 0, sizeof(bool));
     for (int32_t optionals = 0; optionals < 3; optionals++) {
+        s.triples = optionals < goal->triples ? triples : NULL;
+        if (s.triples) {
+            cover_triples(&s, optionals);
+        }
         cover_pairs(&s, optionals, goal->most[optionals]);
     }
     return s.rows;

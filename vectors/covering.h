@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     uint64_t key;
-    bool triples;    /* of usual levels, as well as all pairs */
+    int32_t
+        triples; /* 0 for none, 1 for those of usual levels, 2 for those with one optional too */
     int32_t most[3]; /* rows with no optional level, with one and with two */
 } CoveringGoal;
 

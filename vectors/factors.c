@@ -41,7 +41,7 @@ void combine(Generator *g, const Factor *factors, int32_t smoke, void (*add)(Gen
     add_factor(&c, "scales", scaled ? "any round" : "any");
     const int32_t most = g->full ? INT32_MAX : portion(g, smoke, 0);
     const CoveringGoal goal = {.key = random_bits(g->key, g->draws++),
-                               .triples = g->full && g->weight > 1,
+                               .triples = g->full ? g->weight / 2 : 0,
                                .most = {most, MAX(2, most / 2), most / 16}};
     g_autoptr(GArray) rows = covering_rows(c.levels, c.count, &goal);
     g->combination = &c;

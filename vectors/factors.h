@@ -13,8 +13,8 @@ typedef struct {
 } Factor;
 
 /* Calls `add` for each row of an array over the factors, and over `threads`, `misalign` and `scales`.
- * emit() applies those three and `memory`. `full` has all pairs, and for the much used signatures all
- * mandatory triples. `smoke` has at most its portion of `smoke` mandatory rows, and half as many
+ * emit() applies those three and `memory`. `full` has all pairs, and for the much used signatures 
+ * triples too. `smoke` has at most its portion of `smoke` mandatory rows, and half as many
  * others. */
 void combine(Generator *g, const Factor *factors, int32_t smoke, void (*add)(Generator *g));
 

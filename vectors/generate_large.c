@@ -12,7 +12,7 @@ static int64_t row_count(const assay_tensor *tensor) {
 
 static bool is_vector(const Generator *g, int32_t slot) {
     const assay_role *role = slot == OUT_SLOT ? NULL : &g->op->inputs[slot];
-    return role && ((role->flags & ASSAY_ROLE_BIAS) || (role->axes && strlen(role->axes) == 1));
+    return role && (strcmp(role->name, "bias") == 0 || (role->axes && strlen(role->axes) == 1));
 }
 
 /* Mandatory, small and with few rows. */

@@ -39,22 +39,24 @@ static int32_t count_missing(const GArray *rows, int32_t *wanted, int32_t first,
 TEST(arrays_have_every_pair_and_on_request_every_usual_triple) {
     int32_t wanted[] = {-1, -1, -1, -1, -1, -1, -1, -1};
     for (uint64_t key = 0; key < 10; key++) {
-        const CoveringGoal goal = {key, key % 2, {INT32_MAX, INT32_MAX, INT32_MAX}};
+        const CoveringGoal goal = {key, (int32_t)key % 3, {INT32_MAX, INT32_MAX, INT32_MAX}};
         g_autoptr(GArray) rows = covering_rows(factors, COUNT, &goal);
         assert_int_equal(count_missing(rows, wanted, 0, 2, true), 0);
-        assert_int_equal(count_missing(rows, wanted, 0, 3, false) == 0, goal.triples);
-        assert_in_range(rows->len, 7 * 5, goal.triples ? 300 : 100);
+        assert_int_equal(count_missing(rows, wanted, 0, 3, false) == 0, goal.triples > 0);
+        assert_in_range(rows->len, 7 * 5, goal.triples ? 500 : 100);
     }
 }
 
 TEST(a_short_array_has_as_many_rows_as_asked) {
-    g_autoptr(GArray) rows = covering_rows(factors, COUNT, &(CoveringGoal){0, false, {9, 4, 1}});
+    g_autoptr(GArray) rows = covering_rows(factors, COUNT, &(CoveringGoal){0, 0, {9, 4, 1}});
     assert_int_equal(rows->len, 14);
 }
 
 static double parameter(const Case *c, const char *key, int32_t position) {
     return assay_field_value(assay_operator_field(c->traits.op, key), c->params, position);
 }
+
+#define UNIFORM_DATA (1 << 4)
 
 /* Conditions that a kernel could branch on, read back from a parsed line. */
 static uint32_t common_conditions(const Case *c) {
@@ -63,7 +65,7 @@ static uint32_t common_conditions(const Case *c) {
     return (uint32_t)((c->problem.threads > 1) | (c->slots[0].misalign > 0) << 1 |
                       (isfinite(parameter(c, "clamp", 0)) != 0) << 2 |
                       (channels > 32 && channels % 8 != 0) << 3 |
-                      (strcmp(data_kind_names()[c->data], "uniform") == 0) << 4);
+                      (strcmp(data_kind_names()[c->data], "uniform") == 0) * UNIFORM_DATA);
 }
 
 static uint32_t window_conditions(const Case *c) {
@@ -97,6 +99,8 @@ static void assert_combined(Suite suite, const char *op, const char *signature, 
             met[set] = met[set] || (set & holding) == set;
         }
     }
+    /* Uniform codes would all saturate at a wide scale. */
+    met[UNIFORM_DATA] = met[UNIFORM_DATA] || needs == ASSAY_CAN_WIDE_SCALE;
     for (uint32_t set = 0; set < sets; set++) {
         require(met[set] || __builtin_popcount(set) != strength,
                 "%s %s never has the conditions %#x with the capabilities %#x", op, signature, set,
@@ -123,6 +127,8 @@ TEST(each_capability_alone_meets_each_condition) {
     for (size_t i = 0; i < G_N_ELEMENTS(capabilities); i++) {
         assert_combined(SUITE_FULL, "conv2d", "qs8", capabilities[i], 1);
     }
+    assert_combined(SUITE_FULL, "conv2d", "f32", ASSAY_CAN_DILATION, 2);
+    assert_combined(SUITE_FULL, "conv2d", "qu8", ASSAY_CAN_PER_CHANNEL, 2);
 }
 
 int main(void) {
