@@ -40,9 +40,14 @@ void combine(Generator *g, const Factor *factors, int32_t smoke, void (*add)(Gen
     add_factor(&c, "misalign", "0 1");
     add_factor(&c, "scales", scaled ? "any round" : "any");
     const int32_t most = g->full ? INT32_MAX : portion(g, smoke, 0);
+    /* A main signature meets each optional level, even in `smoke`. */
+    int32_t optional = 0;
+    for (int32_t i = 0; is_main_signature(g) && i < c.count; i++) {
+        optional += c.levels[i].all - c.levels[i].usual;
+    }
     const CoveringGoal goal = {.key = random_bits(g->key, g->draws++),
                                .triples = g->full ? g->weight / 2 : 0,
-                               .most = {most, MAX(2, most / 2), most / 16}};
+                               .most = {most, MAX(MAX(2, optional), most / 2), most / 16}};
     g_autoptr(GArray) rows = covering_rows(c.levels, c.count, &goal);
     g->combination = &c;
     for (guint i = 0; i < rows->len; i++) {

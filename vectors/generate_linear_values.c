@@ -229,7 +229,11 @@ void add_combined_values(Generator *g, const Sizes *sizes, const char *clauses) 
             return;
         }
     }
-    add_linear_case(g, sizes, level(g, "values"), clauses);
+    /* Exact data is there to show a dropped term, which a clamp on a lone output would hide. */
+    const int32_t *image = sizes->sliding.image;
+    const bool hidden = level_is(g, "values", "exact") && level_is(g, "clamp", "1") &&
+                        sizes->batch * image[0] * image[1] * sizes->outputs < 4;
+    add_linear_case(g, sizes, hidden ? "uniform" : level(g, "values"), clauses);
 }
 
 void add_linear_values(Generator *g, const Sizes *sizes) {
