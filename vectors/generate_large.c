@@ -21,7 +21,9 @@ static bool suits(const Generator *g, const Case *c, int32_t slot) {
     if (tensor->type == ASSAY_ABSENT || c->problem.needs || case_size(c) > MOST_SIZE) {
         return false;
     }
-    const bool shaped = tensor->rank > 1 ? tensor->shape[tensor->rank - 1] > 1 : is_vector(g, slot);
+    /* The rows of a reduction's output have one element. */
+    const bool wide = slot == OUT_SLOT || tensor->shape[tensor->rank - 1] > 1;
+    const bool shaped = tensor->rank > 1 ? wide : is_vector(g, slot);
     return shaped && row_count(tensor) >= FEWEST_ROWS && row_count(tensor) <= MOST_ROWS;
 }
 
