@@ -16,8 +16,8 @@ Case *words_parse(char *const *words);
 /* The case with other elements in each generated input that is not constant, or NULL if it has none. */
 Case *case_redrawn(const Case *c);
 
-/* The case with other outer extents but the same constants and capabilities, or NULL if there is
- * none nearby. */
+/* A loaded case with other outer extents but the same constants and capabilities, or NULL if
+ * there is none nearby. */
 Case *case_reshaped(const Case *c);
 
 #endif

@@ -91,7 +91,8 @@ static Status status_of(const json_t *row) {
 
 /* The declarations that lower precision, which qualify the status itself. */
 static char *qualifier_of(const json_t *row) {
-    static const char *const lowering[] = {"accumulator=f16", "accumulator=bf16", "winograd=1"};
+    static const char *const lowering[] = {"accumulator=f16", "accumulator=bf16", "winograd=1",
+                                           "winograd=4"};
     GString *qualifier = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(lowering); i++) {
         bool declared = false;

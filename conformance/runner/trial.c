@@ -89,7 +89,11 @@ static bool describe(Trial *trial) {
 
 /* A kernel is only reshaped to what it would have been chosen for. */
 static bool plan_turns(Trial *trial) {
-    const Case *c = trial->c;
+    Case *c = trial->c;
+    trial->broken = !case_load(c, trial->lane->threads, trial->error);
+    if (trial->broken) {
+        return false;
+    }
     const bool small =
         case_size(c) + assay_tensor_count(&c->problem.out) * c->traits.work <= SMALL_WORK;
     trial->variants[AGAIN] = small ? case_redrawn(c) : NULL;

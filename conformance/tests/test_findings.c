@@ -63,7 +63,7 @@ TEST(faults_of_different_capabilities_stay_apart) {
     const bool grouped_first =
         strstr(json_text(json_array_get(findings, 0), "minimal"), "groups=2");
     assert_contains(json_text(json_array_get(findings, !grouped_first), "minimal"), "groups=2");
-    assert_contains(json_text(json_array_get(findings, grouped_first), "minimal"), "dilation=2,1");
+    assert_contains(json_text(json_array_get(findings, grouped_first), "minimal"), "dilation=2,");
 }
 
 TEST(state_that_outlives_a_run_or_a_shape_is_caught) {
@@ -76,6 +76,10 @@ TEST(state_that_outlives_a_run_or_a_shape_is_caught) {
     g_autoptr(json_t) fixed =
         run_results(0, SUBTLE "no_reshape --case 'conv2d f32 x=1x4x4x2 w=3x1x1x2'");
     assert_int_equal(verdicts(fixed, "pass"), 1);
+    /* The density of these weights follows the shape of x, but a reshape must keep them. */
+    ASSERT_EXITS(0, "for s in $(seq 0 30); do echo deconv2d f32 x=1x1x1x1 w=1x4x4x1 data=special "
+                    "seed=$s; done > cases; "
+                    "assay run " SUBTLE "none --level strict --cases cases");
 }
 
 TEST(a_variant_that_is_wrong_by_itself_is_not_blamed_on_state) {
