@@ -23,7 +23,8 @@ static void admit_stand_ins(const assay_oracle *oracle, RealFunction function, d
     }
 }
 
-assay_interval assay_apply(const assay_oracle *oracle, RealFunction function, double x, double y) {
+static assay_interval apply_as_given(const assay_oracle *oracle, RealFunction function, double x,
+                                     double y) {
     assay_interval interval = function(oracle, x, y);
     if (ASSAY_UNLIKELY(!isfinite(x) || !isfinite(y))) {
         return from_special(oracle, interval);
@@ -33,6 +34,40 @@ assay_interval assay_apply(const assay_oracle *oracle, RealFunction function, do
         interval.clause = "NUM-5";
     }
     return interval;
+}
+
+/* NUM-8: either input, or both, may be rounded first. */
+static void admit_held_inputs(const assay_oracle *oracle, RealFunction function, double x, double y,
+                              assay_interval *interval) {
+    const double xs[2] = {x, held_input(oracle, x)};
+    const double ys[2] = {y, held_input(oracle, y)};
+    for (int32_t i = 1; i < 4; i++) {
+        const assay_interval other = apply_as_given(oracle, function, xs[i % 2], ys[i / 2]);
+        const bool alike = !isnan(other.expected) == !isnan(interval->expected);
+        admit(interval, alike ? other : anything(NAN, NULL));
+    }
+}
+
+assay_interval assay_apply(const assay_oracle *oracle, RealFunction function, double x, double y) {
+    assay_interval interval = apply_as_given(oracle, function, x, y);
+    if (ASSAY_UNLIKELY(oracle->narrows_inputs)) {
+        if (input_overflows(oracle, x) || input_overflows(oracle, y)) {
+            return anything(interval.expected, "NUM-8");
+        }
+        admit_held_inputs(oracle, function, x, y, &interval);
+    }
+    return interval;
+}
+
+/* NUM-8: an end of a real interval on its way through a narrow accumulator. One of the output's own
+ * type rounds only the limits, as in settle_end. */
+static double held_end(const assay_oracle *oracle, double end) {
+    const int32_t type = accumulator_type(oracle);
+    const double clamped =
+        limit(end, assay_round_to(type, oracle->clamp[0]), assay_round_to(type, oracle->clamp[1]));
+    return type == oracle->problem.out.type
+               ? clamped
+               : assay_round_to(oracle->problem.out.type, assay_round_to(type, clamped));
 }
 
 /* An end is left as it is where the output keeps every bit of the accumulator: rounding it would
@@ -61,6 +96,10 @@ assay_interval assay_settle_float(const assay_oracle *oracle, assay_interval rea
     assay_interval settled = exactly(expected, clamped == real.expected ? real.clause : "NUM-7");
     settled.lo = lesser(expected, settle_end(oracle, lo, lo == hi));
     settled.hi = greater(expected, settle_end(oracle, hi, lo == hi));
+    if (ASSAY_UNLIKELY(accumulator_type(oracle) != ASSAY_F32)) {
+        settled.lo = lesser(settled.lo, held_end(oracle, real.lo));
+        settled.hi = greater(settled.hi, held_end(oracle, real.hi));
+    }
     return settled;
 }
 
@@ -75,6 +114,16 @@ Sum assay_sum_of_values(const assay_oracle *oracle, double value, double magnitu
         .ceiling = values->special ? values->nonzero * values->largest : magnitude,
         .special = values->special > 0,
     };
+}
+
+/* NUM-8: what the factors on one side can lose to the accumulator's subnormals, times the others.
+ * At `core` they are flushable, which allows more. */
+static double lost_to_narrowing(const assay_oracle *oracle, const Profile *own,
+                                const Profile *other) {
+    const assay_format *format = oracle->accumulator;
+    const bool loses = oracle->strict && oracle->narrows_inputs &&
+                       own->grain < 2 * format->unit * format->min_normal;
+    return loses ? own->nonzero * underflow_error(oracle) * other->largest : 0;
 }
 
 Sum assay_sum_of_products(const assay_oracle *oracle, double value, double magnitude,
@@ -92,7 +141,8 @@ Sum assay_sum_of_products(const assay_oracle *oracle, double value, double magni
         .roundings = narrowed ? 2 : 0,
         .grain = x->grain * w->grain,
         .flushed = tiny * (x->flushable * greater(w->largest, tiny) +
-                           w->flushable * greater(x->largest, tiny)),
+                           w->flushable * greater(x->largest, tiny)) +
+                   lost_to_narrowing(oracle, x, w) + lost_to_narrowing(oracle, w, x),
         .ceiling = fits ? (special ? terms * x->largest * w->largest : magnitude) : INFINITY,
         .special = special,
     };

@@ -33,6 +33,19 @@ static inline double gamma_of(double n, double unit) {
     return n * unit < 1 ? n * unit / (1 - n * unit) : INFINITY;
 }
 
+static inline int32_t accumulator_type(const assay_oracle *oracle) {
+    return oracle->declarations.accumulator ? oracle->declarations.accumulator : ASSAY_F32;
+}
+
+/* NUM-8: an input as the accumulator holds it. */
+static inline double held_input(const assay_oracle *oracle, double input) {
+    return oracle->narrows_inputs ? assay_round_to(accumulator_type(oracle), input) : input;
+}
+
+static inline bool input_overflows(const assay_oracle *oracle, double input) {
+    return isfinite(input) && isinf(held_input(oracle, input));
+}
+
 static inline bool is_flushable(const assay_oracle *oracle, double input) {
     return input != 0 && fabs(input) < oracle->subnormal_below;
 }
@@ -59,7 +72,7 @@ static inline assay_interval one_operation(const assay_oracle *oracle, double va
 /* The real interval of a function of one or two floats; a unary one ignores y. */
 typedef assay_interval (*RealFunction)(const assay_oracle *oracle, double x, double y);
 
-/* Applies a function under NUM-4 and NUM-5. */
+/* Applies a function under NUM-4, NUM-5 and NUM-8. */
 assay_interval assay_apply(const assay_oracle *oracle, RealFunction function, double x, double y);
 
 /* Takes a real interval to a float output: flushing, the fused clamp, overflow and rounding. */

@@ -196,8 +196,28 @@ static void measure_tile(const assay_oracle *oracle, const Patch *patch, int64_t
     }
 }
 
-static assay_interval settle_winograd(const assay_oracle *oracle, Sum sum, int64_t o) {
-    sum.terms = (double)((const Weights *)oracle->prepared)->depth;
+/* LIN-9: how much the transforms can magnify, and the roundings on a path through them. */
+typedef struct {
+    double whole;
+    double input;
+    double output;
+    double roundings;
+} Transforms;
+
+static assay_interval settle_winograd(const assay_oracle *oracle, const Patch *patch, Sum sum,
+                                      double largest_x, double largest_w, int64_t o) {
+    const Transforms t = oracle->declarations.winograd == 4
+                             ? (Transforms){88.0 * 88 / 9, 100, 361, 24}
+                             : (Transforms){16, 4, 9, 10};
+    const double channels = (double)patch->geometry.depth;
+    const double inputs = t.input * largest_x;
+    const double weights = (double)patch->cells * largest_w;
+    sum.magnitude *= t.whole;
+    sum.ceiling = greater(sum.ceiling * t.whole, greater(inputs, weights));
+    sum.terms = channels * greater(1, (double)patch->cells / t.whole);
+    sum.roundings += t.roundings;
+    sum.flushed +=
+        t.output * channels * t.roundings * underflow_error(oracle) * (1 + inputs + weights);
     sum.grain = 0;
     const assay_interval interval = assay_settle_sum(oracle, sum, o, "LIN-9");
     return sum.special ? anything(interval.expected, "LIN-9") : interval;
@@ -225,7 +245,8 @@ static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64
     const Profile *w = ((const Weights *)oracle->prepared)->profiles + first_output;
     for (int64_t o = 0; o < count; o++) {
         const Sum sum = assay_sum_of_products(oracle, dots.value[o], dots.magnitude[o], &x, &w[o]);
-        intervals[o] = winograd ? settle_winograd(oracle, sum, first_output + o)
+        intervals[o] = winograd ? settle_winograd(oracle, patch, sum, x.largest, w[o].largest,
+                                                  first_output + o)
                                 : settle(oracle, patch, sum, first_output + o);
     }
 }

@@ -29,8 +29,9 @@ bool assay_declarations_check(const assay_declarations *declarations, assay_erro
     if (declarations->accumulator && !assay_type_is_float(declarations->accumulator)) {
         return FAIL(error, "the accumulator is f32, f16 or bf16");
     }
-    if (declarations->winograd != 0 && declarations->winograd != 1) {
-        return FAIL(error, "winograd is 0 or 1, not %" PRId32, declarations->winograd);
+    if (declarations->winograd != 0 && declarations->winograd != 1 && declarations->winograd != 4) {
+        return FAIL(error, "winograd is 0 or 1, or 4 for F(4x4,3x3), not %" PRId32,
+                    declarations->winograd);
     }
     return check_bytes("read_before", declarations->read_before, error) &&
            check_bytes("read_after", declarations->read_after, error) &&

@@ -48,8 +48,7 @@ static uint32_t ratio_needs(const assay_problem *problem, int32_t side) {
 }
 
 static double accumulator_ulp(const assay_oracle *oracle, double value) {
-    const int32_t declared = oracle->declarations.accumulator;
-    return assay_ulp(declared ? declared : ASSAY_F32, value);
+    return assay_ulp(accumulator_type(oracle), value);
 }
 
 /* The result for inputs outside the function's domain. */

@@ -4,10 +4,6 @@
 
 #include "reference/bound.h"
 
-static inline int32_t accumulator_type(const assay_oracle *oracle) {
-    return oracle->declarations.accumulator ? oracle->declarations.accumulator : ASSAY_F32;
-}
-
 /* NUM-1. The operands and the product may pass through the accumulator, so a narrower output may be
  * rounded twice even at `strict`. */
 static inline assay_interval times_factor(const assay_oracle *oracle, double factor, double x,

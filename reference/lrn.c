@@ -68,7 +68,7 @@ static assay_interval lrn(const assay_oracle *oracle, double x, const Window *wi
     }
     /* The reciprocal of a large power is subnormal. */
     const double lost =
-        flush_error(oracle, x) / least + tiny * (1 + (most * min_normal > 1 ? 4 * fabs(x) : 0));
+        input_error(oracle, x) / least + tiny * (1 + (most * min_normal > 1 ? 4 * fabs(x) : 0));
     return (assay_interval){y, lesser(x / least, x / most) - lost,
                             greater(x / least, x / most) + lost, "NORM-4", ASSAY_RULE_WITHIN};
 }
@@ -84,9 +84,10 @@ static void add_cells(const assay_oracle *oracle, const int64_t *pixel, int64_t 
              end - skipped, cells);
     for (int64_t i = skipped; i < end; i++) {
         const double cell = cells[i - skipped];
-        const double flushed = flush_error(oracle, cell);
+        const double moved = input_error(oracle, cell);
+        const double kept = is_flushable(oracle, cell) ? 0 : finite_magnitude(cell);
         *(isfinite(cell) ? &windows[i].squares : &windows[i].special) += cell * cell;
-        windows[i].flushed += flushed * flushed;
+        windows[i].flushed += moved * (moved + 2 * kept);
         windows[i].count++;
     }
 }

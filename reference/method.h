@@ -18,6 +18,7 @@ struct assay_oracle {
     bool quantized; /* the output holds codes */
     const assay_format *output;
     const assay_format *accumulator;
+    bool narrows_inputs;    /* the inputs are floats that the accumulator may round (NUM-8) */
     double subnormal_below; /* an input is flushable under this; 0 at `strict` */
     double clamp[2];        /* the fused limits in real units */
     double code_limits[2];  /* the same as codes, by the declared scheme */

@@ -24,9 +24,12 @@ static inline Steps steps_of(const assay_oracle *oracle) {
                           : (Steps){u, 6 * u, 6 * u, 8 * u, 64 * u, 32 * u};
 }
 
-/* The most that NUM-5 lets an input move. */
-static inline double flush_error(const assay_oracle *oracle, double input) {
-    return is_flushable(oracle, input) ? oracle->subnormal_below : 0;
+/* The most that NUM-5 and NUM-8 let an input move. */
+static inline double input_error(const assay_oracle *oracle, double input) {
+    const double rounding = fabs(held_input(oracle, input) - input);
+    return is_flushable(oracle, input) ? oracle->subnormal_below
+           : isfinite(rounding)        ? rounding
+                                       : 0;
 }
 
 static inline double finite_magnitude(double value) {

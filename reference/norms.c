@@ -70,7 +70,7 @@ static void add_element(const assay_oracle *oracle, void *group, double x) {
     Row *row = group;
     row->sum += x;
     row->magnitude += fabs(x);
-    row->flushed = greater(row->flushed, flush_error(oracle, x));
+    row->flushed = greater(row->flushed, input_error(oracle, x));
     row->special |= !isfinite(x);
 }
 
@@ -151,10 +151,10 @@ static void *prepare_batch_norm(const assay_oracle *oracle) {
         load_run(&oracle->problem.in[MEAN], &c, 1, &mean);
         load_run(&oracle->problem.in[VARIANCE], &c, 1, &variance);
         channels[c] = (Statistics){.mean = mean,
-                                   .mean_error = flush_error(oracle, mean),
+                                   .mean_error = input_error(oracle, mean),
                                    .special = !isfinite(mean) || !isfinite(variance),
                                    .clause = "NORM-13"};
-        find_r(oracle, &channels[c], around(variance, flush_error(oracle, variance), NULL));
+        find_r(oracle, &channels[c], around(variance, input_error(oracle, variance), NULL));
     }
     return channels;
 }
@@ -169,14 +169,17 @@ static assay_interval normalize(const assay_oracle *oracle, const Statistics *s,
         return anything(y, s->excuse);
     }
     const double growth = expm1(4 * steps.rounding + steps.division);
-    const double drift = s->mean_error + flush_error(oracle, x);
+    const double drift = s->mean_error + input_error(oracle, x);
     const double r = finite_magnitude(s->r) + s->r_error;
-    const double g = finite_magnitude(gamma) + flush_error(oracle, gamma);
+    const double g = finite_magnitude(gamma) + input_error(oracle, gamma);
     const double operands =
         finite_magnitude(x) + finite_magnitude(s->mean) + finite_magnitude(drift);
     const double ceiling = greater(operands * greater(r, 1) * greater(g, 1), r * g);
     if (overflows(oracle, (ceiling + finite_magnitude(bias)) * (1 + growth))) {
         return anything(y, "NUM-6");
+    }
+    if (input_overflows(oracle, gamma)) {
+        return anything(y, "NUM-8");
     }
     if (s->special || !isfinite(x) || !isfinite(gamma) || !isfinite(bias)) {
         /* An infinite gamma takes the sign of a difference that a kernel may not resolve. */
@@ -186,7 +189,7 @@ static assay_interval normalize(const assay_oracle *oracle, const Statistics *s,
     const double statistics = g * (fabs(centered) * s->r_error + drift * r);
     const double arithmetic = growth * (operands * r * g + fabs(bias));
     const double flushed =
-        flush_error(oracle, gamma) * fabs(centered) * r + flush_error(oracle, bias);
+        input_error(oracle, gamma) * fabs(centered) * r + input_error(oracle, bias);
     const bool factor_underflows = s->r * fabs(gamma) < 2 * oracle->accumulator->min_normal;
     const double underflow =
         underflow_error(oracle) * (2 * (1 + r) * (1 + g) + (factor_underflows ? 4 * operands : 0));

@@ -62,6 +62,8 @@ assay_oracle *assay_oracle_new(const assay_problem *problem, const assay_policy 
         .output = assay_format_of(problem->out.type),
         .accumulator = assay_format_of(accumulator ? accumulator : ASSAY_F32),
     };
+    made.narrows_inputs = assay_type_is_float(problem->in[0].type) && accumulator &&
+                          accumulator != ASSAY_F32 && accumulator != problem->in[0].type;
     if (!made.strict && assay_type_is_float(problem->in[0].type)) {
         made.subnormal_below =
             greater(assay_format_of(problem->in[0].type)->min_normal, made.accumulator->min_normal);

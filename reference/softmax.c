@@ -61,8 +61,10 @@ static assay_interval exponent(const assay_oracle *oracle, const Row *row, doubl
     const double d = beta * (x - row->top);
     const double error =
         steps_of(oracle).rounding * (4 * fabs(d) + (scales_exactly ? 0 : 2 * scaled));
-    assay_interval range = around(d, error + beta * flush_error(oracle, x), NULL);
-    range.lo = overflows(oracle, greater(row->top - x, -beta * x)) ? -INFINITY : range.lo;
+    assay_interval range = around(d, error + beta * input_error(oracle, x), NULL);
+    const bool sinks =
+        overflows(oracle, greater(row->top - x, -beta * x)) || input_overflows(oracle, x);
+    range.lo = sinks ? -INFINITY : range.lo;
     return range;
 }
 
@@ -92,7 +94,8 @@ static void finish_row(const assay_oracle *oracle, Row *row, double n) {
     row->log_sum = log1p(row->ties - 1 + row->rest);
     row->log_lo += log(row->lower) - error;
     row->log_hi += log(row->upper) + error;
-    row->overflows = overflows(oracle, factor(oracle) * finite_magnitude(row->top)) ||
+    row->overflows = input_overflows(oracle, row->top) ||
+                     overflows(oracle, factor(oracle) * finite_magnitude(row->top)) ||
                      overflows(oracle, lesser(n, sum * exp(error)));
 }
 

@@ -70,12 +70,11 @@ static const Style blocked = {.order = SUM_BLOCKED};
 static const Style fused = {.fused = true};
 static const Style im2col = {.im2col = true, .order = SUM_BLOCKED, .fused = true};
 static const Style winograd_2 = {.declared.winograd = 1, .tile = 2};
-static const Style winograd_4 = {.declared.winograd = 1, .tile = 4};
+static const Style winograd_4 = {.declared.winograd = 4, .tile = 4};
 static const Style reciprocal = {.reciprocal = true};
 static const Style prescaled = {.reciprocal = true, .prescaled = true};
-static const Style through_float = {.declared.rounding = ASSAY_ROUND_FP32_ZERO_FIRST,
-                                    .through_float = true,
-                                    .reciprocal = true};
+static const Style through_float = {
+    .declared.rounding = ASSAY_ROUND_FP32_ZERO_FIRST, .through_float = true, .reciprocal = true};
 static const Style flushed = {.flushes = true};
 static const Style vectors = {.declared = {.read_before = 16, .read_after = 15, .alignment = 16}};
 static const Style in_f16 = {.declared.accumulator = ASSAY_F16};
@@ -91,12 +90,20 @@ static const Style rndnu = {.declared.rounding = ASSAY_ROUND_RNDNU};
 static const Style qnnpack_add = {.declared.rounding = ASSAY_ROUND_QNNPACK_ADD};
 
 #define HONEST(name, summary, level, rows)                                                         \
-    {name, summary, ASSAY_##level, (const assay_kernel[]){rows{0}}}
+    {                                                                                              \
+        name, summary, ASSAY_##level, (const assay_kernel[]) {                                     \
+            rows {                                                                                 \
+                0                                                                                  \
+            }                                                                                      \
+        }                                                                                          \
+    }
 #define SCHEME(name, style)                                                                        \
-    HONEST("round_" name, "the rounding scheme " name, STRICT, ARITHMETIC(style, packing, QUANTIZING))
+    HONEST("round_" name, "the rounding scheme " name, STRICT,                                     \
+           ARITHMETIC(style, packing, QUANTIZING))
 
 const Honest honest_implementations[] = {
-    HONEST("plain", "binary32 in the order of the formula", STRICT, ARITHMETIC(plain, direct, "f32")),
+    HONEST("plain", "binary32 in the order of the formula", STRICT,
+           ARITHMETIC(plain, direct, "f32")),
     HONEST("widened", "f16 and bf16 tensors computed in binary32", STRICT,
            ARITHMETIC(plain, packing, "f16 bf16")),
     HONEST("integers", "integer arithmetic, casts and scattered movement", STRICT,
@@ -114,9 +121,8 @@ const Honest honest_implementations[] = {
     HONEST("winograd_4x4", "declared Winograd F(4x4,3x3)", STRICT,
            ROW("conv2d", winograd, winograd_4, packing, FLOATS)),
     HONEST("reciprocal", "reciprocals in place of divisions, and folded norms", CORE,
-           GROUPS(reciprocal, direct, FLOATS) NORMS(reciprocal, packing, FLOATS)
-               ACTIVATIONS(reciprocal, direct, "f32")
-                   ROW("div", elementwise, reciprocal, direct, FLOATS)),
+           GROUPS(reciprocal, direct, FLOATS) NORMS(reciprocal, packing, FLOATS) ACTIVATIONS(
+               reciprocal, direct, "f32") ROW("div", elementwise, reciprocal, direct, FLOATS)),
     HONEST("prescaled", "terms scaled before they are summed or subtracted", CORE,
            GROUPS(prescaled, direct, FLOATS) NORMS(prescaled, direct, FLOATS " " CODES)),
     SCHEME("precise", plain),

@@ -55,8 +55,8 @@ static float blocked_sum(const Style *style, const double *a, const double *b, i
 
 float honest_sum(const Style *style, float start, const double *a, const double *b, int64_t count) {
     if (style->order == SUM_PAIRWISE || style->order == SUM_BLOCKED) {
-        return held(style, start + (style->order == SUM_PAIRWISE ? pairwise_sum
-                                                                 : blocked_sum)(style, a, b, count));
+        return held(style, start + (style->order == SUM_PAIRWISE ? pairwise_sum : blocked_sum)(
+                                       style, a, b, count));
     }
     for (int64_t i = 0; i < count; i++) {
         start = add_term(style, start, a, b, style->order == SUM_REVERSED ? count - 1 - i : i);
@@ -114,7 +114,8 @@ static double shift_right(Ties ties, int64_t value, int32_t bits) {
     if (bits <= 0 || bits > 62) {
         return bits <= 0 ? ldexp((double)value, -bits) : 0;
     }
-    return (double)((value + (INT64_C(1) << (bits - 1)) - (ties == TIES_AWAY && value < 0)) >> bits);
+    return (double)((value + (INT64_C(1) << (bits - 1)) - (ties == TIES_AWAY && value < 0)) >>
+                    bits);
 }
 
 static float normal_ratio(float computed, double exact) {
@@ -193,5 +194,7 @@ double honest_fit(const Job *job, long double integer, int32_t overflow) {
     const assay_format *format = assay_format_of(job->problem->out.type);
     const long double modulus = format->highest - format->lowest + 1;
     const long double rest = fmodl(integer, modulus);
-    return (double)(rest + (rest < format->lowest ? modulus : rest > format->highest ? -modulus : 0));
+    return (double)(rest + (rest < format->lowest    ? modulus
+                            : rest > format->highest ? -modulus
+                                                     : 0));
 }

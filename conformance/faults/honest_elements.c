@@ -41,7 +41,8 @@ static double through_floats(const Job *job, float (*function)(const Style *, fl
     static double name##_codes(const Job *job, double x, double y) {                               \
         return codes;                                                                              \
     }
-#define ROW(name) {#name, name##_floats, name##_integers, name##_codes}
+#define ROW(name)                                                                                  \
+    { #name, name##_floats, name##_integers, name##_codes }
 
 BINARY(add, x + y, x + y, honest_add(job, x, y))
 BINARY(sub, x - y, x - y, honest_add(job, x, -y))
@@ -81,7 +82,8 @@ bool honest_elementwise(Job *job) {
         const double x = job->in[0][honest_broadcast(&p->in[0], &p->out, 0, i)];
         const double y = job->in[1][honest_broadcast(&p->in[1], &p->out, 0, i)];
         if (integers) {
-            const long double raised = max_integers(binary->of_integers(x, y), rintf(params->clamp[0]));
+            const long double raised =
+                max_integers(binary->of_integers(x, y), rintf(params->clamp[0]));
             job->out[i] =
                 honest_fit(job, min_integers(raised, rintf(params->clamp[1])), params->overflow);
         } else if (job->real || job->style->through_float) {
@@ -106,9 +108,9 @@ static double convert(const Job *job, double x, int64_t channel) {
     if (assay_type_is_float(from->type)) {
         return honest_result(job, (float)x);
     }
-    return params->multiplier
-               ? honest_scale(job, (int64_t)x, (assay_multiplier){params->multiplier, params->shift})
-               : honest_rescale(job, 0, x);
+    return params->multiplier ? honest_scale(job, (int64_t)x,
+                                             (assay_multiplier){params->multiplier, params->shift})
+                              : honest_rescale(job, 0, x);
 }
 
 bool honest_conversion(Job *job) {

@@ -92,7 +92,8 @@ bool honest_pooling(Job *job) {
             for (int64_t v = 0; v < rows.real; v++) {
                 const int64_t row = (at[0] * x[1] + rows.first + v * rows.step) * x[2];
                 for (int64_t u = 0; u < columns.real; u++) {
-                    terms[count++] = job->in[0][(row + columns.first + u * columns.step) * x[3] + c];
+                    terms[count++] =
+                        job->in[0][(row + columns.first + u * columns.step) * x[3] + c];
                 }
             }
             job->out[pixel + c] =

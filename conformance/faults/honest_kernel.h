@@ -19,11 +19,11 @@ typedef enum {
 typedef struct {
     assay_declarations declared;
     SumOrder order;
-    int32_t tile;       /* the outputs along one side of a Winograd tile */
-    bool fused;         /* a product is not rounded before it is added */
-    bool im2col;        /* padding is written out as zeros and multiplied */
-    bool reciprocal;    /* a division is a multiplication, and a norm is one factor and one offset */
-    bool prescaled;     /* the terms of a mean are scaled before they are summed */
+    int32_t tile;    /* the outputs along one side of a Winograd tile */
+    bool fused;      /* a product is not rounded before it is added */
+    bool im2col;     /* padding is written out as zeros and multiplied */
+    bool reciprocal; /* a division is a multiplication, and a norm is one factor and one offset */
+    bool prescaled;  /* the terms of a mean are scaled before they are summed */
     bool through_float; /* codes become reals, and the result is quantized again */
     bool flushes;       /* subnormal operands and results are zero */
     bool other_forms;   /* functions are built from each other */

@@ -3,7 +3,8 @@
 
 #include "conformance/faults/honest_kernel.h"
 
-static double dot(const Job *job, int64_t channel, const double *x, const double *w, int64_t count) {
+static double dot(const Job *job, int64_t channel, const double *x, const double *w,
+                  int64_t count) {
     const assay_linear_params *params = job->problem->params;
     const double bias = job->in[2] ? job->in[2][channel] : 0;
     if (job->real) {
@@ -52,9 +53,8 @@ static void find_cells(const Convolution *c, const int64_t *at, int64_t *cells) 
         const int64_t row = source(c, 0, at[1], v);
         for (int64_t u = 0; u < c->window[1]; u++) {
             const int64_t column = source(c, 1, at[2], u);
-            *cells++ = row < 0 || column < 0
-                           ? -1
-                           : ((at[0] * c->x[1] + row) * c->x[2] + column) * c->x[3];
+            *cells++ =
+                row < 0 || column < 0 ? -1 : ((at[0] * c->x[1] + row) * c->x[2] + column) * c->x[3];
         }
     }
 }
@@ -66,8 +66,8 @@ static double convolve(const Job *job, const Convolution *c, const int64_t *cell
     int64_t count = 0;
     for (int64_t cell = 0; cell < cell_count; cell++) {
         const bool padding = cells[cell] < 0;
-        const double *weights =
-            job->in[1] + (c->depthwise ? cell * c->channels + o : (o * cell_count + cell) * c->depth);
+        const double *weights = job->in[1] + (c->depthwise ? cell * c->channels + o
+                                                           : (o * cell_count + cell) * c->depth);
         for (int64_t i = 0; i < c->depth && (!padding || job->style->im2col); i++) {
             x[count] = padding ? 0 : job->in[0][cells[cell] + first + i];
             w[count++] = weights[i];
@@ -80,8 +80,8 @@ bool honest_convolution(Job *job) {
     const assay_problem *p = job->problem;
     const bool depthwise = p->in[1].rank == 3;
     const int64_t *shape = p->in[1].shape + !depthwise;
-    const Convolution c = {p->params, p->in[0].shape,       is_op(job, "deconv2d"),
-                           depthwise, {shape[0], shape[1]}, depthwise ? 1 : shape[2],
+    const Convolution c = {p->params,      p->in[0].shape,       is_op(job, "deconv2d"),
+                           depthwise,      {shape[0], shape[1]}, depthwise ? 1 : shape[2],
                            p->out.shape[3]};
     const size_t terms = (size_t)(shape[0] * shape[1] * c.depth);
     int64_t *cells = calloc(terms, sizeof *cells);
@@ -113,7 +113,8 @@ bool honest_product(Job *job) {
     }
     fuse_clamp(job, ((const assay_linear_params *)p->params)->clamp);
     for (int64_t batch = 0; batch < job->count / (rows * columns); batch++) {
-        const double *x = job->in[0] + honest_broadcast(&p->in[0], &p->out, 2, batch) * rows * depth;
+        const double *x =
+            job->in[0] + honest_broadcast(&p->in[0], &p->out, 2, batch) * rows * depth;
         const double *w =
             job->in[1] + honest_broadcast(&p->in[1], &p->out, 2, batch) * columns * depth;
         for (int64_t j = 0; j < columns; j++) {

@@ -17,7 +17,8 @@ static float element(const Row *row, int64_t i) {
 }
 
 static float exponent(const Style *s, float beta, float x, float top) {
-    return held(s, s->prescaled ? held(s, beta * x) - held(s, beta * top) : beta * held(s, x - top));
+    return held(s,
+                s->prescaled ? held(s, beta * x) - held(s, beta * top) : beta * held(s, x - top));
 }
 
 /* The sum of a row's exponentials, each over that of the largest element, `top`. */

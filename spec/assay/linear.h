@@ -77,13 +77,27 @@ typedef struct assay_linear_params {
  * g = ⌊o G / O⌋ and reads only that group's I input channels. G > 1 needs the capability `groups`.
  *
  * @clause{LIN-9,Winograd} A float kernel that declares `winograd` is held to
- * @f$\gamma_n \sum_c \max |x_c| \sum_{v,u} |w_{o,v,u,c}|@f$, and the bias's share of NUM-2. Here n
- * counts all terms, and the maximum is over the cells within 4 pixels of the window. The output
- * depends on all those cells.
+ * @f$\gamma_{n+k}\, G \sum_c \max |x_c| \sum_{v,u} |w_{o,v,u,c}|@f$, and the bias's share of NUM-2.
+ * The maximum is over the cells within 4 pixels of the window, and the output depends on all those
+ * cells. n is I, or the number of terms over G if that is more. The intermediates are G times the
+ * sum above, @f$X = G_x \max |x|@f$ and @f$W = \mathit{KH}\,\mathit{KW} \max |w|@f$. Underflow adds
+ * @f$G_y I k (1 + X + W)@f$ times the term of NUM-2.
+ *
+ * | declaration | tiles | G | @f$G_x@f$ | @f$G_y@f$ | k |
+ * |---|---|--:|--:|--:|--:|
+ * | `winograd=1` | F(2x2,3x3), on the points 0, ±1 and ∞ | 4² | 2² | 3² | 10 |
+ * | `winograd=4` | F(4x4,3x3), on the points 0, ±1, ±2 and ∞ | (88/3)² | 10² | 19² | 24 |
  *
  * @par Accuracy
  * LIN-4 and LIN-5. Winograd's transforms mix a whole tile of inputs, so their error follows the
  * largest of them, is not zero for small integers, and spreads a NaN over the tile.
+ *
+ * LIN-9 is NUM-2 applied to the algorithm's own terms. On one axis, let B, F and A be the magnitudes
+ * of the transforms of the input, the weights and the output. Weight v reaches output j through terms
+ * that total at most @f$\sum_i A_{ji} F_{iv} \sum_m B_{im}@f$ times |w| max |x|. G is the square of
+ * the largest such factor. @f$G_x@f$ and @f$G_y@f$ are the squares of the largest row sums of B and
+ * A. On each axis, a term meets 1, 2 and 2 roundings in the transforms of the smaller tile, and 4 in
+ * each of the larger one's, which gives k.
  *
  * @par Examples
  * In the second example A is 5 and σ is ¼. `core` accepts the 2 that double rounding gives.

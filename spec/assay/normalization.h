@@ -12,7 +12,7 @@
  *
  * @clause{NORM-1,The error of each step} The bounds of this family carry the relative errors in the
  * table below through each formula. They are given here to first order, and the terms for underflow
- * and for NUM-5 come on top.
+ * and for NUM-5 and NUM-8 come on top.
  *
  * | step | symbol | `core` | `strict` | reason for `core` |
  * |---|---|---|---|---|

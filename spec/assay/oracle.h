@@ -43,6 +43,13 @@
  * output the limits are quantized like the output, by the scheme's **quantize** form. Limits that are
  * equal, or at most one code apart, need the capability `one_value`.
  *
+ * @clause{NUM-8,A narrow accumulator} A kernel that declares f16 or bf16 may round each float input,
+ * each limit and a float result to that type, since it must before it can compute with them. The
+ * interval of a function of elements takes in those of the rounded inputs. A sum counts a rounding
+ * for each factor, and its underflow. A normalization lets each input move by its rounding error. If
+ * a finite input rounds to infinity, an output that depends on it may be anything, and a result that
+ * does may be infinite.
+ *
  * @clause{QUANT-1,Half a code} At `core`, a quantized output lies within half a code of the real
  * result. The half code grows by the error of a binary32 evaluation, @f$\gamma_8@f$ times the
  * magnitudes of the scaled codes and zero points involved, and by the terms that the operator

@@ -74,7 +74,7 @@ typedef struct assay_declarations {
     /** The float #assay_type of intermediate results; 0 is f32. A narrower one widens the bounds
      * (NUM-1), and the status says so. */
     int32_t accumulator;
-    /** 1 for a Winograd convolution (LIN-9). The status says so. */
+    /** 1 for a Winograd convolution, or 4 if its tiles are F(4x4,3x3) (LIN-9). The status says so. */
     int32_t winograd;
     int32_t read_before; /**< The bytes that may be read before the start of a tensor (MEM-1). */
     int32_t read_after;  /**< The bytes that may be read after the end of a tensor (MEM-1). */
