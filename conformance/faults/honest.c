@@ -89,14 +89,11 @@ static const Style twice = {.declared.rounding = ASSAY_ROUND_DOUBLE};
 static const Style rndnu = {.declared.rounding = ASSAY_ROUND_RNDNU};
 static const Style qnnpack_add = {.declared.rounding = ASSAY_ROUND_QNNPACK_ADD};
 
-#define HONEST(name, summary, level, rows)                                                         \
-    {                                                                                              \
-        name, summary, ASSAY_##level, (const assay_kernel[]) {                                     \
-            rows {                                                                                 \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
+#define LAST_ROW                                                                                   \
+    { 0 }
+#define TABLE(...) ((const assay_kernel[]){__VA_ARGS__ LAST_ROW})
+#define HONEST(name, summary, level, ...)                                                          \
+    { name, summary, ASSAY_##level, TABLE(__VA_ARGS__) }
 #define SCHEME(name, style)                                                                        \
     HONEST("round_" name, "the rounding scheme " name, STRICT,                                     \
            ARITHMETIC(style, packing, QUANTIZING))
