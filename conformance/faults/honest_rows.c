@@ -108,10 +108,10 @@ static float normalize(const Style *s, Moments m, float epsilon, float x, float 
     return multiply_add(s, held(s, held(s, x - m.mean) * r), gamma, bias);
 }
 
-/* The input with a role's name, or NULL. */
+/* The input after `x` that has a name, or NULL. */
 static const double *input_named(const Job *job, const char *name) {
     const assay_role *roles = assay_operator_named(job->problem->op)->inputs;
-    for (int32_t i = 0; roles[i].name; i++) {
+    for (int32_t i = 1; roles[i].name; i++) {
         if (strcmp(roles[i].name, name) == 0) {
             return job->in[i];
         }
