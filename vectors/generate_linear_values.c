@@ -17,7 +17,7 @@ static bool has_output_stage(const Generator *g) {
 
 const char *linear_clauses(const Generator *g) {
     if (g->is_float) {
-        return "LIN-1 LIN-2 LIN-3 LIN-4 NUM-2 NUM-3";
+        return "LIN-1 LIN-2 LIN-3 LIN-4 NUM-2 NUM-3 NUM-8";
     }
     return has_output_stage(g) ? "LIN-1 LIN-2 LIN-3 LIN-5 QUANT-1 QUANT-2 QUANT-3"
                                : "LIN-1 LIN-2 LIN-3 LIN-5 LIN-12";
