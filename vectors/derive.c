@@ -64,5 +64,13 @@ Case *case_reshaped(const Case *c) {
     for (size_t i = 0; !other && i < 2 * G_N_ELEMENTS(changes); i++) {
         other = with_other_extent(c, from_last, changes[i / 2], i % 2 == 0);
     }
+    /* Sparse and special data follow the length of a sum, which may have changed. */
+    for (int32_t slot = 0; other && slot < ASSAY_MAX_INPUTS; slot++) {
+        const assay_tensor *tensor = case_tensor(c, slot);
+        if (tensor->data && (case_role(c, slot)->flags & ASSAY_ROLE_CONSTANT)) {
+            other->problem.in[slot].data =
+                g_memdup2(tensor->data, (gsize)assay_tensor_span(tensor));
+        }
+    }
     return other;
 }

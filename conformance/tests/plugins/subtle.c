@@ -93,6 +93,7 @@ static const assay_steps steps = {.prepare = prepare, .run = run, .reshape = res
 
 static const assay_kernel kernels[] = {
     {"relu", "f32", ACCEPTS, &steps, NULL},
+    {"deconv2d", "f32", ACCEPTS, &steps, NULL},
     {"add", "f32", ACCEPTS, &steps, NULL},
     {"conv2d", "f32 qu8", ACCEPTS, &steps, NULL},
     {0},
