@@ -73,5 +73,6 @@ clean:
 	rm -rf $(BUILD)
 
 include conformance/setup/setup.mk conformance/report/site.mk conformance/tests/tests.mk
+include conformance/faults/faults.mk
 -include .ci/lint.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "conformance/cli/command.h"
+#include "conformance/report/detection.h"
 #include "conformance/report/site.h"
 #include "conformance/runner/backend.h"
 
@@ -16,7 +17,17 @@ static ExitStatus report(Invocation *invocation, GError **error) {
         return EXIT_BAD_INPUT;
     }
     g_autoptr(json_t) runs = json_array();
+    g_autoptr(json_t) detection = NULL;
     for (char **path = paths; *path; path++) {
+        g_autoptr(json_t) figures = detection_load(*path);
+        if (figures && detection) {
+            set_input_error(error, "%s: a site takes only one file of planted faults", *path);
+            return EXIT_BAD_INPUT;
+        }
+        if (figures) {
+            detection = g_steal_pointer(&figures);
+            continue;
+        }
         json_t *results = results_load(*path, error);
         if (!results) {
             return EXIT_BAD_INPUT;
@@ -24,7 +35,7 @@ static ExitStatus report(Invocation *invocation, GError **error) {
         json_array_append_new(runs, results);
     }
     g_autofree char *share = program_file("share");
-    if (!site_write(runs, share, folder, error)) {
+    if (!site_write(runs, detection, share, folder, error)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *index = g_build_filename(folder, "index.html", NULL);

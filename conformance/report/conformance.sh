@@ -46,6 +46,10 @@ set --
 for name in $own $third_party; do
     [ ! -e "$build/results/$name.json" ] || set -- "$@" "$build/results/$name.json"
 done
+# Figures of `make faults` that are older than the program may be about other suites.
+if [ -n "$(find "$build/results/faults.json" -newer "$build/assay" 2>/dev/null)" ]; then
+    set -- "$@" "$build/results/faults.json"
+fi
 site=$("$build/assay" report "$@" -o "$build/site") || {
     failed=1
     site="The site was not written, for the reason above."

@@ -75,19 +75,21 @@ static bool run_doxygen(const char *work, GError **error) {
            REJECT(error, "Doxygen failed or warned:\n%s", g_strchomp(complaints));
 }
 
-static bool build(const json_t *runs, const char *share, const char *work, GError **error) {
+static bool build(const json_t *runs, const json_t *detection, const char *share, const char *work,
+                  GError **error) {
     g_autoptr(GPtrArray) files = list_files(share, error);
     g_auto(GStrv) manual =
         files && copy_files(files, share, work, error) ? manual_ids(work, files, error) : NULL;
     if (!manual) {
         return false;
     }
-    g_autofree char *pages = site_pages(runs, (const char *const *)manual);
+    g_autofree char *pages = site_pages(runs, detection, (const char *const *)manual);
     g_autofree char *path = g_build_filename(work, "generated.dox", NULL);
     return write_file(path, pages, strlen(pages), error) && run_doxygen(work, error);
 }
 
-bool site_write(const json_t *runs, const char *share, const char *folder, GError **error) {
+bool site_write(const json_t *runs, const json_t *detection, const char *share, const char *folder,
+                GError **error) {
     g_autofree char *work = check_site_folder(folder, error) && check_tools(share, error)
                                 ? make_work_folder(error)
                                 : NULL;
@@ -95,7 +97,8 @@ bool site_write(const json_t *runs, const char *share, const char *folder, GErro
         return false;
     }
     g_autofree char *html = g_build_filename(work, "html", NULL);
-    const bool written = build(runs, share, work, error) && publish_site(html, folder, error);
+    const bool written =
+        build(runs, detection, share, work, error) && publish_site(html, folder, error);
     remove_tree(work);
     return written;
 }

@@ -4,6 +4,9 @@
 
 #include "conformance/report/results.h"
 
+/* Opens a small line of its own. */
+#define NOTE "<span class=\"note-line\">"
+
 /* The one way for text from a results file into a page. It stays text to the C comment, Doxygen,
  * Markdown, HTML and MathJax. */
 void put_text(GString *page, const char *text);

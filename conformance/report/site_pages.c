@@ -1,9 +1,8 @@
 #include "conformance/report/site_pages.h"
 
+#include "conformance/report/site_detection.h"
 #include "conformance/report/site_markup.h"
 #include "conformance/report/site_run.h"
-
-#define NOTE "<span class=\"note-line\">"
 
 /* What tells one run from another. */
 static void put_run_notes(GString *page, const json_t *results, const char *shortfall) {
@@ -118,7 +117,8 @@ static void put_operator_list(GString *page) {
     g_string_append(page, "</table>\n");
 }
 
-static void put_front_page(GString *page, const json_t *runs, const char *const *shortfalls) {
+static void put_front_page(GString *page, const json_t *runs, const json_t *detection,
+                           const char *const *shortfalls) {
     g_string_append(
         page, "/** @mainpage Assay\n"
               "Assay is a specification of neural-network kernels, with a reference that gives "
@@ -136,17 +136,20 @@ static void put_front_page(GString *page, const json_t *runs, const char *const 
         put_matrix(page, runs, shortfalls);
         put_legend(page);
     }
+    if (detection) {
+        put_detection_summary(page, detection);
+    }
     g_string_append(page, "*/\n");
 }
 
-char *site_pages(const json_t *runs, const char *const *manual) {
+char *site_pages(const json_t *runs, const json_t *detection, const char *const *manual) {
     const size_t count = json_array_size(runs);
     g_autofree const char **shortfalls = g_new0(const char *, count + 1);
     for (size_t run = 0; run < count; run++) {
         shortfalls[run] = run_shortfall(json_array_get(runs, run));
     }
     GString *page = g_string_new(NULL);
-    put_front_page(page, runs, shortfalls);
+    put_front_page(page, runs, detection, shortfalls);
     g_string_append(page, "/** @page site_manual Manual\n");
     for (const char *const *id = manual; *id; id++) {
         g_string_append_printf(page, "- @subpage %s\n", *id);
@@ -163,6 +166,9 @@ char *site_pages(const json_t *runs, const char *const *manual) {
     }
     for (size_t run = 0; run < count; run++) {
         put_run_page(page, json_array_get(runs, run), run + 1, shortfalls[run]);
+    }
+    if (detection) {
+        put_detection_page(page, detection);
     }
     return g_string_free(page, FALSE);
 }

@@ -4,7 +4,8 @@
 
 #include "conformance/report/results.h"
 
-/* Doxygen input for an array of results and the NULL-terminated ids of the manual's pages. */
-char *site_pages(const json_t *runs, const char *const *manual);
+/* Doxygen input for an array of results, the figures of detection or NULL, and the NULL-terminated
+ * ids of the manual's pages. */
+char *site_pages(const json_t *runs, const json_t *detection, const char *const *manual);
 
 #endif
