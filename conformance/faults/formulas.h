@@ -38,6 +38,7 @@ FORMULA(constant, y)
 FORMULA(at_least, x < y ? y : x)
 FORMULA(at_most, x > y ? y : x)
 FORMULA(to_single, single(x))
+FORMULA(leading_24_bits, x == 0 ? 0 : x - fmod(x, ldexp(1, ilogb(x) - 23)))
 FORMULA(as_unsigned_byte, x < 0 ? x + 256 : x)
 FORMULA(low_16_bits, wrapped(x, 16))
 

@@ -12,23 +12,23 @@ FAULT(channel_tail_uninitialized, STATE, "MEM-3", "conv2d", "f32",
       "f32 x=1x8x8x17 w=17x1x1x17 stride=2,2",
       square(w.h, w.w, 1) && p.stride_w == 2 && has_tail(x.c, 16) && in_tail(at.c, out.c, 16),
       add_old_output, .value = 0, REPORTED)
-FAULT(table_not_rebuilt, STATE, "RUN-4", "deconv2d", "f32",
+FAULT(table_not_rebuilt, STATE, "RUN-6", "deconv2d", "f32",
       "The table of pointers is rebuilt on a new height only, and not on a new width.",
       "f32 x=1x4x4x2 w=2x3x3x2 stride=2,2",
       p.reshaped && x.w != old_x.w && x.h == old_x.h, use_first_strides, REPORTED)
-FAULT(output_keeps_old_size, STATE, "RUN-4", "max_pool", "f32",
+FAULT(output_keeps_old_size, STATE, "RUN-6", "max_pool", "f32",
       "After the input grows, only as many outputs are written as before.",
       "f32 x=1x4x4x2",
       p.reshaped && x.count > old_x.count, use_first_count, REPORTED)
-FAULT(table_kept_on_shrinking, STATE, "RUN-4", "depthwise_conv2d", "qs8",
+FAULT(table_kept_on_shrinking, STATE, "RUN-6", "depthwise_conv2d", "qs8",
       "The table of pointers is rebuilt only when it has to grow.",
-      "qs8 x=1x6x6x4 w=3x3x4 out.scale=400",
+      "qs8 x=1x6x6x4 w=3x3x4 out.scale=400 seed=9",
       p.reshaped && x.w < old_x.w, use_first_strides)
-FAULT(divisor_not_updated, STATE, "RUN-4", "avg_pool", "f32",
+FAULT(divisor_not_updated, STATE, "RUN-6", "avg_pool", "f32",
       "A global average keeps the divisor of its first shape.",
       "f32 x=1x4x4x2 global=1",
       p.reshaped && p.global && x.h * x.w != old_x.h * old_x.w, use_first_divisor)
-FAULT(rows_not_updated, STATE, "RUN-4", "fully_connected", "f16",
+FAULT(rows_not_updated, STATE, "RUN-6", "fully_connected", "f16",
       "A kernel that was prepared for one row stays with one.",
       "f16 x=1x8 w=4x8",
       p.reshaped && old_x.w == 1 && at.w > 0, leave_unwritten)
@@ -50,7 +50,7 @@ FAULT(scalar_cached, STATE, "RUN-4", "mul", "f32",
       p.runs > 0 && !p.reshaped && y.count == 1 && x.count > 1, use_first_content, .slot = ON_Y)
 FAULT(large_input_cached, STATE, "RUN-4", "conv2d", "f32",
       "The im2col matrix of a large image is built in the first run only.",
-      "f32 x=1x32x32x16 w=2x3x3x16",
+      "f32 x=1x32x32x16 w=1x3x3x16 stride=2,2",
       p.runs > 0 && !p.reshaped && x.count >= 16384 && w.h > 1, use_first_content)
 FAULT(gaps_not_cleared, STATE, "LIN-14", "deconv2d", "f32",
       "Without a bias, columns that no window reaches are not written.",

@@ -234,10 +234,10 @@ FAULT(bfloat_ties_go_away, ROUNDING, "CVT-8", "cast", "f32->bf16",
       "Half a unit is added before the low bits are cut, so ties do not go to even.",
       "f32 x=1 x.values=1.00390625 out.type=bf16",
       isnormal(x.value), use_formula, .formula = bfloat_ties_away)
-FAULT(integer_through_single, ROUNDING, "CVT-8", "cast", "s32->bf16",
-      "The integer is rounded to f32 first, which can make a tie.",
-      "s32 x=1 x.values=16842753 out.type=bf16",
-      fabs(x.value) > 0x1p24, map_input, .formula = to_single, STRICT)
+FAULT(integer_truncated, ROUNDING, "CVT-8", "cast", "s32->f32",
+      "The bits that do not fit are dropped, and not rounded.",
+      "s32 x=1 x.values=16777219 out.type=f32",
+      fabs(x.value) > 0x1p24, map_input, .formula = leading_24_bits)
 FAULT(integers_added_as_floats, ROUNDING, "RED-2", "reduce_sum", "s32",
       "Sums along outer axes go through f32.",
       "s32 x=2x1 x.values=16777217,0 axes=0",

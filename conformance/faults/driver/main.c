@@ -206,9 +206,8 @@ static int measure(Options *options, GError **error) {
     }
     if (options->witnesses) {
         printf("%u witnesses fail with their faults, and pass without them.\n", tasks->len);
-        return 0;
     }
-    const bool held = print_figures(results);
+    const bool held = options->witnesses || print_figures(results);
     if (!held) {
         printf("FAILED: full and large must catch every fault, smoke %d%%, with no false alarm.\n",
                LEAST_SMOKE_PERCENT);

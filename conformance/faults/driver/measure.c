@@ -63,7 +63,7 @@ bool check_witness(const Fault *fault, GError **error) {
 
 bool measure_fault(const Fault *fault, json_t *row, GError **error) {
     for (int32_t suite = 0; suite_names[suite]; suite++) {
-        if (strcmp(suite_names[suite], "large") == 0 && fault->kind != SIZE) {
+        if (suite == SUITE_LARGE && fault->kind != SIZE) {
             continue;
         }
         g_autoptr(GPtrArray) entries = entries_new();
