@@ -45,20 +45,20 @@ typedef struct Work Work;
 
 typedef struct {
     const char *name; /* NULL ends the table */
-    FaultClass kind;
     const char *clause;
     const char *op;
     const char *signature;
     const char *summary;
     const char *witness; /* a case line, after the operator, on which it fails */
-    assay_level level;   /* the lowest that forbids it */
-    bool reported;       /* modelled on a public report */
+    FaultClass kind;
+    assay_level level; /* the lowest that forbids it */
+    bool reported;     /* modelled on a public report */
+    bool in_prepare;   /* it strikes there, and not in `run` */
 
     bool (*trigger)(const Facts *facts); /* whether one output element is affected */
     const char *trigger_text;
     void (*mechanism)(Work *work);
     const char *mechanism_name;
-    bool in_prepare; /* it strikes there, and not in `run` */
     assay_declarations declarations;
 
     /* The mechanism's arguments. */
