@@ -40,9 +40,14 @@ void combine(Generator *g, const Factor *factors, int32_t smoke, void (*add)(Gen
     add_factor(&c, "misalign", "0 1");
     add_factor(&c, "scales", scaled ? "any round" : "any");
     const int32_t most = g->full ? INT32_MAX : portion(g, smoke, 0);
+    /* A main signature meets each optional level, even in `smoke`. */
+    int32_t optional = 0;
+    for (int32_t i = 0; is_main_signature(g) && i < c.count; i++) {
+        optional += c.levels[i].all - c.levels[i].usual;
+    }
     const CoveringGoal goal = {.key = random_bits(g->key, g->draws++),
-                               .triples = g->full && g->weight > 1,
-                               .most = {most, MAX(2, most / 2), most / 16}};
+                               .triples = g->full ? g->weight / 2 : 0,
+                               .most = {most, MAX(MAX(2, optional), most / 2), most / 16}};
     g_autoptr(GArray) rows = covering_rows(c.levels, c.count, &goal);
     g->combination = &c;
     for (guint i = 0; i < rows->len; i++) {
@@ -73,7 +78,9 @@ int32_t draw_level_at(Generator *g, const char *factor, int32_t position) {
     }
     char *end = NULL;
     const int32_t lowest = (int32_t)g_ascii_strtoll(range, &end, 10);
-    return *end == '-' ? draw(g, lowest, (int32_t)g_ascii_strtoll(end + 1, NULL, 10)) : lowest;
+    const int32_t highest = *end == '-' ? (int32_t)g_ascii_strtoll(end + 1, NULL, 10) : lowest;
+    const int32_t number = draw(g, lowest, lowest % 8 ? highest : highest + 7);
+    return lowest % 8 ? number - (number % 8 == 0) : number / 8 * 8;
 }
 
 void put_combined_clamp(Generator *g, double magnitude) {
@@ -82,8 +89,9 @@ void put_combined_clamp(Generator *g, double magnitude) {
     }
 }
 
-/* `same` is TensorFlow's rule, which has the odd cell at the end, and `half` is PyTorch's habit. */
-static void choose_pads(Generator *g, int32_t reach, int32_t slack, int32_t *pad) {
+/* `same` is TensorFlow's rule, which has the odd cell at the end, and `half` is PyTorch's habit.
+ * `high` and `wide` are past the window's reach, on one axis. */
+static void choose_pads(Generator *g, int32_t axis, int32_t reach, int32_t slack, int32_t *pad) {
     pad[0] = pad[1] = level_is(g, "pad", "half")   ? reach / 2
                       : level_is(g, "pad", "most") ? reach - 1
                                                    : 0;
@@ -91,10 +99,11 @@ static void choose_pads(Generator *g, int32_t reach, int32_t slack, int32_t *pad
         const int32_t total = MAX(0, reach - 1 - slack);
         pad[0] = total / 2;
         pad[1] = total - pad[0];
-    } else if (level_is(g, "pad", "uneven") || level_is(g, "pad", "wide")) {
+    } else if (level_is(g, "pad", "uneven") || level_is(g, "pad", "high") ||
+               level_is(g, "pad", "wide")) {
         const int32_t side = draw(g, 0, 1);
-        pad[side] =
-            level_is(g, "pad", "wide") ? reach + draw(g, 0, 2) : draw(g, reach / 2, reach - 1);
+        pad[side] = level_is(g, "pad", axis ? "wide" : "high") ? reach + draw(g, 0, 2)
+                                                               : draw(g, reach / 2, reach - 1);
         pad[1 - side] = draw(g, 0, MAX(0, pad[side] - 1));
     }
 }
@@ -109,7 +118,7 @@ Sliding combined_sliding(Generator *g) {
         const int32_t slack =
             level_is(g, "slack", "1") && s.stride[axis] > 1 ? draw(g, 1, s.stride[axis] - 1) : 0;
         int32_t *pad = &s.pad[2 * (size_t)axis];
-        choose_pads(g, reach, slack, pad);
+        choose_pads(g, axis, reach, slack, pad);
         const int32_t start = (draw_level(g, axis ? "width" : "height") - 1) * s.stride[axis];
         const int32_t cells = level_is(g, "pad", "same") ? 1 : reach - pad[0] - pad[1];
         s.image[axis] = MAX(1, start + cells + slack);
