@@ -37,7 +37,7 @@ static const json_t *row_at(const json_t *figures, const char *list, size_t posi
 static void the_driver_records_who_caught_what(void **state) {
     (void)state;
     g_auto(Outcome) outcome =
-        shell(0, DRIVER " --only cast_wraps --only unsigned_read_as_signed -o figures.json");
+        shell(0, DRIVER " --only cast_wraps --only plain_char_is_unsigned -o figures.json");
     assert_contains(outcome.out, "catches 2 of 2 (100%), and smoke 2 of 2 (100%)");
     assert_contains(outcome.out, "allclose catch 1 of 2 (50%)");
     g_autoptr(json_t) figures = detection_load("figures.json");
