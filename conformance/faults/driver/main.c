@@ -202,6 +202,10 @@ static int measure(Options *options, GError **error) {
     /* A write to a worker that has died must fail, and not kill the host. */
     signal(SIGPIPE, SIG_IGN);
     if (!run_tasks(tasks, options)) {
+        /* The rest is still worth seeing, though not publishing. */
+        if (!options->witnesses) {
+            print_figures(results);
+        }
         return 2;
     }
     if (options->witnesses) {
