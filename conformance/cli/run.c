@@ -32,6 +32,7 @@ typedef struct {
     char *exec;
     char *output;
     char *waivers;
+    gboolean observe;
     gboolean fail_fast;
     gboolean no_shrink;
 } Options;
@@ -177,6 +178,7 @@ static ExitStatus run_selection(const Invocation *invocation, const Options *opt
     signal(SIGPIPE, SIG_DFL);
     json_object_set_new(results, "complete",
                         json_boolean(json_array_size(cases) == entries->len && !selection.cut));
+    json_object_set_new(results, "observed", json_boolean(plan->observe));
     if (plan->waivers) {
         json_object_set(results, "waivers", plan->waivers);
     }
@@ -201,6 +203,8 @@ static ExitStatus run(Invocation *invocation, GError **error) {
                     "Starts the worker, in an emulator or on a board"),
         TEXT_OPTION("output", 'o', &options.output, "FILE", "Writes the results as JSON"),
         TEXT_OPTION("waivers", 0, &options.waivers, "FILE", "Known failures, each with a reason"),
+        {"observe", 0, 0, G_OPTION_ARG_NONE, &options.observe,
+         "Reports rounding, worst errors, subnormals and NaN", NULL},
         {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &options.fail_fast, "Stops at the first failure",
          NULL},
         {"no-shrink", 0, 0, G_OPTION_ARG_NONE, &options.no_shrink,
@@ -226,6 +230,7 @@ static ExitStatus run(Invocation *invocation, GError **error) {
     }
     RunPlan plan = {.level = policy.level,
                     .jobs = parse_jobs(options.jobs, error),
+                    .observe = options.observe,
                     .fail_fast = options.fail_fast,
                     .investigate = !options.no_shrink};
     g_autoptr(Backend) backend = plan.jobs ? parse_backend(&options, error) : NULL;

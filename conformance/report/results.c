@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "assay/words.h"
+#include "conformance/report/behaviour.h"
 #include "conformance/report/findings.h"
 #include "vectors/files.h"
 
@@ -67,6 +68,7 @@ static void count_in_operator(json_t *operators, const json_t *record) {
         json_object_update_new(row, json_pack("{so si s{} s{}}", "summary", no_verdicts(),
                                               "mandatory_declined", 0, "declined", "declarations"));
     }
+    behaviour_add(row, record);
     increment(json_object_get(row, "summary"), verdict_names[record_verdict(record)]);
     if (record_verdict(record) == VERDICT_UNSUPPORTED) {
         increment(json_object_get(row, "declined"), json_text(record, "reason"));

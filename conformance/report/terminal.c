@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "conformance/report/behaviour.h"
 #include "conformance/report/results.h"
 #include "vectors/clauses.h"
 
@@ -167,6 +168,24 @@ static void print_table(const json_t *results) {
     json_decref(table.widths);
 }
 
+static void print_behaviour(const json_t *results) {
+    size_t position;
+    const json_t *row;
+    json_array_foreach(json_object_get(results, "operators"), position, row) {
+        if (strcmp(json_text(row, "status"), status_names[STATUS_ABSENT]) == 0) {
+            continue;
+        }
+        printf("%s %s\n", json_text(row, "op"), json_text(row, "signature"));
+        for (const Trait *trait = behaviour_traits; trait->title; trait++) {
+            g_autofree char *text = trait->text(row);
+            if (text) {
+                printf("  %-12s %s\n", trait->title, text);
+            }
+        }
+    }
+    putchar('\n');
+}
+
 static void print_totals(const json_t *results) {
     const json_t *backend = json_object_get(results, "backend");
     const json_t *summary = json_object_get(results, "summary");
@@ -200,6 +219,9 @@ void print_results(const json_t *results, bool every_case) {
     if (json_object_get(results, "closing")) {
         printf("CRASH as the backend closed (RUN-1): the worker %s\n\n",
                json_text(results, "closing"));
+    }
+    if (json_is_true(json_object_get(results, "observed"))) {
+        print_behaviour(results);
     }
     print_table(results);
     print_totals(results);

@@ -71,7 +71,10 @@ static bool set_request(Backend *backend, GError **error) {
                                     : resolve_bundled(backend, name, error);
     WireOpen *request = &backend->request;
     request->magic = WIRE_MAGIC;
-    request->watchdog = (uint64_t)backend->timeout + 10;
+    /* The host stops a local worker itself, and the watchdog is only for one that it has lost. */
+    request->supervise = backend->remote;
+    request->watchdog =
+        (uint64_t)(1000 * (backend->timeout + (backend->remote ? 0 : LINK_PATIENCE))) + 1;
     return resolved && ((g_strlcpy(request->backend, resolved, sizeof request->backend) <
                              sizeof request->backend &&
                          g_strlcpy(request->options, options, sizeof request->options) <
@@ -111,7 +114,7 @@ static void explain_failed_open(const Backend *backend, Link *link, LinkStatus s
         set_input_error(error, "backend %s: %s", backend->given, step->detail.text);
         return;
     }
-    const char *what = status == LINK_ENDED ? ending
+    const char *what = status == LINK_ENDED || status == LINK_LOST ? ending
                        : status == LINK_TIMED_OUT
                            ? "did not answer"
                            : "did not answer as this version's assay-worker does";
@@ -121,7 +124,7 @@ static void explain_failed_open(const Backend *backend, Link *link, LinkStatus s
 }
 
 Link *backend_start(const Backend *backend, WireIdentity *identity, GError **error) {
-    Link *link = link_start(backend->command, error);
+    Link *link = link_start(backend->command, backend->remote, error);
     if (!link) {
         return NULL;
     }

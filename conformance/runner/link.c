@@ -16,6 +16,7 @@
 struct Link {
     GPid pid; /* 0 once reaped */
     int wait_status;
+    bool supervised;
     int to_worker;
     int from_worker;
     int printed; /* -1 after its end */
@@ -58,7 +59,7 @@ static void die_with_parent(gpointer unused) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-Link *link_start(char **argv, GError **error) {
+Link *link_start(char **argv, bool supervised, GError **error) {
     g_autofree Link *link = g_new0(Link, 1);
     if (!g_spawn_async_with_pipes(NULL, argv, NULL,
                                   G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
@@ -74,6 +75,7 @@ Link *link_start(char **argv, GError **error) {
     /* Larger pipes mean fewer switches between the processes. A refusal only costs speed. */
     fcntl(link->to_worker, F_SETPIPE_SZ, 1 << 18);
     fcntl(link->from_worker, F_SETPIPE_SZ, 1 << 18);
+    link->supervised = supervised;
     link->output = g_string_new(NULL);
     return g_steal_pointer(&link);
 }
@@ -130,6 +132,9 @@ static bool is_plausible(const Frame *reply, const Step *step) {
         return reply->size == step->answer_size ||
                (reply->size < step->answer_size && step->answer_may_be_shorter);
     }
+    if (reply->kind == REPLY_ENDED) {
+        return reply->size == sizeof(int32_t);
+    }
     if (reply->kind == REPLY_DAMAGE || reply->kind == REPLY_FAULT) {
         return reply->size == sizeof(WireAccess);
     }
@@ -158,7 +163,7 @@ static LinkStatus receive_some(const Link *link, Exchange *exchange) {
             step->reply = exchange->header;
             exchange->answered++;
             exchange->received = 0;
-            if (step->reply.kind == REPLY_FAULT) {
+            if (step->reply.kind == REPLY_FAULT || step->reply.kind == REPLY_ENDED) {
                 return LINK_ENDED;
             }
         }
@@ -207,11 +212,22 @@ LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) 
     }
     Exchange exchange = {
         .steps = steps, .count = count, .unsent = parts, .unsent_count = 2 * count};
-    const LinkStatus status = pump(link, &exchange, timeout);
-    if (status != LINK_OK) {
-        reap(link, status == LINK_ENDED ? GRACE_SECONDS : 0);
+    const LinkStatus status =
+        pump(link, &exchange, timeout + (link->supervised ? LINK_PATIENCE : 0));
+    if (status == LINK_OK) {
+        return status;
     }
-    return status;
+    reap(link, status == LINK_ENDED ? GRACE_SECONDS : 0);
+    Step *last = exchange.answered ? &steps[exchange.answered - 1] : NULL;
+    if (last && last->reply.kind == REPLY_ENDED) {
+        link->wait_status = last->detail.wait_status;
+        last->reply.kind = 0;
+        return WIFSIGNALED(link->wait_status) && WTERMSIG(link->wait_status) == SIGALRM
+                   ? LINK_TIMED_OUT
+                   : LINK_ENDED;
+    }
+    const bool explained = status == LINK_GARBLED || (last && last->reply.kind == REPLY_FAULT);
+    return link->supervised && !explained ? LINK_LOST : status;
 }
 
 char *link_ending(const Link *link) {
@@ -239,6 +255,14 @@ char *link_finish(Link *link) {
     close(link->to_worker);
     link->to_worker = -1;
     reap(link, GRACE_SECONDS);
+    struct {
+        Frame frame;
+        int32_t wait_status;
+    } last = {{0}, 0};
+    if (link->supervised && read(link->from_worker, &last, sizeof last) > 0 &&
+        last.frame.kind == REPLY_ENDED) {
+        link->wait_status = last.wait_status;
+    }
     const bool crashed = WIFSIGNALED(link->wait_status) && WTERMSIG(link->wait_status) != SIGKILL;
     return crashed ? link_ending(link) : NULL;
 }

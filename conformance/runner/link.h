@@ -5,6 +5,9 @@
 #include "conformance/worker/protocol.h"
 #include "vectors/text.h"
 
+/* The seconds that a supervised worker has to report a hang. */
+#define LINK_PATIENCE 10.0
+
 typedef struct Link Link;
 
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
     union {
         char text[WIRE_TEXT_SIZE];
         WireAccess access;
+        int32_t wait_status;
     } detail; /* the payload of any other reply */
 } Step;
 
@@ -24,11 +28,12 @@ typedef enum {
     LINK_OK,
     LINK_ENDED,
     LINK_TIMED_OUT,
-    LINK_GARBLED
+    LINK_GARBLED,
+    LINK_LOST /* a supervised worker ended or fell silent without saying so */
 } LinkStatus;
 
 /* The process does not outlive the thread that starts it. */
-Link *link_start(char **argv, GError **error);
+Link *link_start(char **argv, bool supervised, GError **error);
 
 /* Sends a batch and waits for all its replies, for at most `timeout` seconds each. After any status
  * but LINK_OK, the process has been stopped. */

@@ -37,6 +37,7 @@ static bool take_case(Lane *lane, guint number, guint position, void *context) {
     const Entry *entry = g_ptr_array_index(shared->plan->entries, position);
     g_autoptr(GError) error = NULL;
     g_autoptr(Case) c = case_parse(entry->line, &error);
+    lane->observe = shared->plan->observe;
     json_t *record = c ? try_case(lane, c, &error) : NULL;
     shared->previous[position] = shared->latest[number];
     if (record && record_verdict(record) != VERDICT_UNSUPPORTED) {

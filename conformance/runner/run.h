@@ -11,6 +11,7 @@ typedef struct {
     json_t *results; /* NULL, or gets the member `closing` */
     int32_t level;
     int32_t jobs;
+    bool observe;     /* note how each output is rounded, and what it does with special values */
     bool fail_fast;   /* start no case after the first failure */
     bool investigate; /* repeat and shrink a case of each finding */
     bool echo_output; /* pass on what the backend prints even in cases that do not fail */

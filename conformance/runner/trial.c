@@ -3,6 +3,7 @@
 #include "conformance/report/record.h"
 #include "conformance/runner/batch.h"
 #include "conformance/runner/mishap.h"
+#include "conformance/runner/observe.h"
 #include "conformance/runner/pattern.h"
 #include "vectors/answer.h"
 #include "vectors/derive.h"
@@ -56,7 +57,13 @@ static bool carry_out(Trial *trial, const Batch *batch, guint optional) {
         if (i == optional ? reply == REPLY_DECLINED : i > optional && reply == REPLY_SKIPPED) {
             trial->turns = RESHAPED;
         } else if (reply != REPLY_DONE) {
-            if (reply == 0 || reply == REPLY_FAULT) {
+            if (reply == 0 && status == LINK_LOST) {
+                g_autofree char *ending = link_ending(lane->link);
+                trial->broken = !REJECT(
+                    trial->error,
+                    "the link to the worker was lost, which is not the backend's fault: %s %s",
+                    lane->backend->command[0], ending);
+            } else if (reply == 0 || reply == REPLY_FAULT) {
                 record_loss(trial->record, trial->c, lane->link, status, lane->timeout, step);
             } else {
                 trial->broken = !record_reply(trial->record, trial->c, step, trial->error);
@@ -249,6 +256,13 @@ static void record_wrong_turn(Trial *trial) {
 json_t *try_case(Lane *lane, Case *c, GError **error) {
     g_auto(Trial) trial;
     conduct(&trial, lane, c, error);
+    json_t *observed =
+        lane->observe && record_verdict(trial.record) == VERDICT_PASS && !trial.broken
+            ? observe(c, &trial.description.declarations, &trial.outputs[FIRST])
+            : NULL;
+    if (observed) {
+        json_object_set_new(trial.record, "observed", observed);
+    }
     if (trial.wrong_turn >= 0) {
         record_wrong_turn(&trial);
     }

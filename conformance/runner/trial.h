@@ -12,6 +12,7 @@ typedef struct {
     int32_t level;
     int32_t threads; /* for the host's share of a large case */
     double timeout;
+    bool observe;
 } Lane;
 
 /* Makes the next case start in a new worker. */

@@ -138,6 +138,24 @@ TEST(a_waiver_excuses_only_what_it_matches_and_goes_stale) {
     }
 }
 
+TEST(behaviour_is_observed_where_the_level_leaves_a_choice) {
+    g_auto(Outcome) twice =
+        shell(0, "assay run " SUBTLE "other_scheme --observe --suite smoke --op conv2d --type qu8");
+    assert_contains(twice.out, "conv2d qu8\n  rounding     double\n  worst error  1\n");
+    g_auto(Outcome) exact =
+        shell(0, "assay run " SUBTLE
+                 "none --observe --case 'add f32 x=2 x.values=nan,1e-40 y=1 y.values=0'");
+    assert_contains(exact.out, "  subnormals   kept\n  NaN          passed on\n  worst error  0\n");
+    g_auto(Outcome) sloppy =
+        shell(0, "assay run " SUBTLE
+                 "sloppy --observe --case 'add f32 x=2 x.values=nan,1e-40 y=1 y.values=0' "
+                 "--case 'add f32 x=1 x.values=1.75 y=1 y.values=0x1p-25'");
+    assert_contains(sloppy.out,
+                    "  subnormals   flushed\n  NaN          replaced\n  worst error  1 ULP\n");
+    assert_contains(sloppy.out,
+                    "got 1.7500001, expected 1.75, x = 1.75, y = 2.9802322e-08, in add f32 x=1");
+}
+
 TEST(a_run_can_stop_at_its_first_failure) {
     g_autoptr(json_t) results =
         run_results(1, SUBTLE "remainder --op relu --type f32 -j1 --fail-fast --no-shrink");
@@ -157,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_failure_that_needs_an_earlier_case_names_it),
         cmocka_unit_test(a_failure_that_does_not_repeat_says_so),
         cmocka_unit_test(a_waiver_excuses_only_what_it_matches_and_goes_stale),
+        cmocka_unit_test(behaviour_is_observed_where_the_level_leaves_a_choice),
         cmocka_unit_test(a_run_can_stop_at_its_first_failure),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

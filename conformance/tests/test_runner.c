@@ -199,6 +199,23 @@ TEST(a_worker_can_be_started_by_a_command) {
     g_autoptr(json_t) results =
         run_results(0, UNRULY " --exec 'env X=1 assay-worker' --case 'relu f32 x=70000'");
     assert_int_equal(verdicts(results, "pass"), 1);
+    static const char *const faults[][2] = {{"abort", "signal 6"},
+                                            {"exit", "status 0"},
+                                            {"over_read", "at byte 28"},
+                                            {"hang --timeout 0.5", "did not return"},
+                                            {"abort_in_close", "as the backend closed"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_auto(Outcome) outcome = shell(
+            1,
+            "assay run --no-shrink --exec assay-worker --case 'relu f32 x=7' " UNRULY ":fault=%s",
+            faults[i][0]);
+        assert_contains(outcome.out, faults[i][1]);
+    }
+    g_auto(Outcome) dropped = shell(
+        2, "assay run -j1 " UNRULY
+           " --op relu --exec 'sh -c \"assay-worker | dd bs=1 count=9000 status=none; exec >&-\"'");
+    assert_contains(dropped.err, "the link to the worker was lost");
+    assert_contains(dropped.out, " 0 fail\n");
     assert_bad_input("assay run --exec 'echo a banner of some length' --suite smoke",
                      "did not answer as");
     assert_bad_input("assay run --exec false --suite smoke", "false exited with status 1");

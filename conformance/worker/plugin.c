@@ -74,6 +74,9 @@ const assay_backend *plugin_open(WireOpen *request) {
     }
     request->backend[sizeof request->backend - 1] = '\0';
     memcpy(option_text, request->options, sizeof option_text - 1);
+    if (request->supervise) {
+        watch_from_outside();
+    }
     watch_begin();
     const assay_backend *backend = load(request->backend);
     const assay_option *options = backend ? parse_options(backend, option_text) : NULL;

@@ -37,7 +37,8 @@ typedef enum {
     REPLY_BROKEN,   /* text: the worker's own trouble, which is not the backend's fault */
     REPLY_MODE,     /* text: the floating-point mode changed */
     REPLY_DAMAGE,   /* WireAccess: a byte outside the output's elements was written */
-    REPLY_FAULT     /* WireAccess: the worker is dying of this access */
+    REPLY_FAULT,    /* WireAccess: the worker is dying of this access */
+    REPLY_ENDED     /* an int32_t wait status: the supervised process has ended */
 } ReplyKind;
 
 typedef struct {
@@ -49,7 +50,10 @@ typedef struct {
 
 typedef struct {
     uint64_t magic;
-    uint64_t watchdog;  /* the seconds after which a worker that lost its host gives up on a step */
+    uint64_t watchdog; /* the milliseconds after which a call into the backend ends with SIGALRM */
+    /* Run the backend in a child, and report its end. Through another program, a stream that just
+     * stops then means that the link is lost. */
+    uint64_t supervise;
     char backend[4096]; /* a bundled name, or a path with a slash */
     char options[4096]; /* key=value,key=value */
 } WireOpen;

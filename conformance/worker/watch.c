@@ -5,6 +5,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -13,7 +15,7 @@
 #include "conformance/worker/memory.h"
 #include "conformance/worker/stream.h"
 
-static unsigned limit;
+static struct itimerval limit;
 static fenv_t environment;
 static uint32_t mode;
 
@@ -45,8 +47,21 @@ void watch_faults(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-void watch_set_limit(uint64_t seconds) {
-    limit = (unsigned)seconds;
+void watch_from_outside(void) {
+    stream_flush();
+    const pid_t child = fork();
+    int status = 0;
+    if (child > 0 && waitpid(child, &status, 0) == child) {
+        const int32_t ending = status;
+        stream_reply(REPLY_ENDED, &ending, sizeof ending);
+        stream_flush();
+        _exit(0);
+    }
+}
+
+void watch_set_limit(uint64_t milliseconds) {
+    limit.it_value =
+        (struct timeval){(time_t)(milliseconds / 1000), (suseconds_t)(milliseconds % 1000 * 1000)};
 }
 
 /* The mode as arithmetic shows it, which works on any processor. */
@@ -75,13 +90,13 @@ static uint32_t observe_mode(void) {
 
 void watch_begin(void) {
     stream_flush();
-    alarm(limit);
+    setitimer(ITIMER_REAL, &limit, NULL);
     fegetenv(&environment);
     mode = observe_mode();
 }
 
 bool watch_end(void) {
-    alarm(0);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 0}, {0, 0}}, NULL);
     const bool kept = observe_mode() == mode;
     fesetenv(&environment);
     return kept;

@@ -8,7 +8,10 @@
 /* Makes a bad access tell the host its address before the worker dies of it. */
 void watch_faults(void);
 
-void watch_set_limit(uint64_t seconds);
+/* Returns in a child process. The parent waits for it, replies with its wait status, and exits. */
+void watch_from_outside(void);
+
+void watch_set_limit(uint64_t milliseconds);
 
 /* These two bracket each call into the backend. */
 void watch_begin(void);

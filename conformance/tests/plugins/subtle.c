@@ -69,6 +69,9 @@ static const char *run(assay_call *call) {
         value = is("cached") && i == 0 ? first_result
                 : is("precision")      ? assay_round_to(ASSAY_F16, value)
                                        : value;
+        if (is("sloppy")) {
+            value = isnormal((float)value) ? nextafterf((float)value, INFINITY) : 0;
+        }
         value += is_faulty(problem, i, value) ? 100 : 0;
         assay_tensor_write(&problem->out, i, 1, &value, NULL);
     }
