@@ -44,13 +44,21 @@ typedef struct {
     OpenclUse use;
     void *data;
     size_t size;
+    const assay_tensor *layout; /* NULL, or the tensor in those bytes, whose wide gaps are skipped */
 } OpenclArgument;
+
+static inline OpenclArgument opencl_bytes(OpenclUse use, const void *data, size_t size) {
+    return (OpenclArgument){use, (void *)data, size, NULL};
+}
 
 static inline OpenclArgument opencl_tensor(OpenclUse use, const assay_tensor *tensor) {
     return tensor->type == ASSAY_ABSENT
-               ? (OpenclArgument){use, NULL, 0}
-               : (OpenclArgument){use, tensor->data, (size_t)assay_tensor_span(tensor)};
+               ? opencl_bytes(use, NULL, 0)
+               : (OpenclArgument){use, tensor->data, (size_t)assay_tensor_span(tensor), tensor};
 }
+
+/* The reason to decline a tensor, if it has no room on the device or its gaps cannot be skipped. */
+const char *opencl_check_room(const assay_tensor *tensor);
 
 typedef struct {
     cl_uint dimensions;
@@ -62,7 +70,8 @@ typedef struct {
 OpenclRange opencl_line(const OpenclKernel *kernel, size_t items);
 
 /* Uploads every buffer, outputs too, runs the kernel and copies the outputs back whole. A change to
- * an input or a margin is an error. */
+ * an input or a margin is an error. A tensor keeps its strides on the device, but gaps of 64 KiB or
+ * more are not copied: each piece between them has margins of its own. */
 const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
                           const OpenclArgument *arguments, size_t count);
 

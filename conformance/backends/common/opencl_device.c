@@ -149,6 +149,10 @@ const char *opencl_open(const assay_option *options, assay_identity *identity) {
     if (status == CL_SUCCESS) {
         opencl_session.queue = clCreateCommandQueue(opencl_session.context, device, 0, &status);
     }
+    if (status == CL_SUCCESS) {
+        status = clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong),
+                                 &opencl_session.largest_allocation, NULL);
+    }
     return opencl_check(status, "open the device");
 }
 

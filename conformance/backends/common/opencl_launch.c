@@ -7,13 +7,16 @@
 /* PoCL compiles a kernel again for each size of group, so there is one. */
 #define GROUP_SIZE 64
 #define LEAST_CAPACITY ((size_t)1 << 16)
+/* A larger buffer is released after its launch, since other workers share the device. */
+#define MOST_KEPT ((size_t)1 << 28)
 
 /* The buffer of one argument position, kept between launches. */
 typedef struct {
     cl_mem memory;
-    uint8_t *image; /* the host's copy, margins included */
     size_t capacity;
-    size_t used; /* the bytes in this launch; 0 if it has no part in it */
+    uint8_t *image; /* the host's copy: each piece between its margins */
+    size_t image_capacity;
+    OpenclPieces pieces; /* none if it has no part in this launch */
     uint8_t fill;
 } Buffer;
 
@@ -39,37 +42,47 @@ void opencl_release_buffers(void) {
     }
 }
 
-static const char *reserve(Buffer *buffer, size_t size) {
-    if (buffer->image && size <= buffer->capacity) {
+static size_t with_margins(size_t size) {
+    return size + 2 * (size_t)OPENCL_MARGIN;
+}
+
+static const char *reserve(Buffer *buffer, size_t size, size_t image_size) {
+    if (buffer->image && size <= buffer->capacity && image_size <= buffer->image_capacity) {
         return NULL;
     }
     release(buffer);
-    const size_t capacity = size < LEAST_CAPACITY ? LEAST_CAPACITY : size;
+    buffer->capacity = size < LEAST_CAPACITY ? LEAST_CAPACITY : size;
+    buffer->image_capacity = image_size < LEAST_CAPACITY ? LEAST_CAPACITY : image_size;
     cl_int status = CL_SUCCESS;
     buffer->memory =
-        clCreateBuffer(opencl_session.context, CL_MEM_READ_WRITE, capacity, NULL, &status);
+        clCreateBuffer(opencl_session.context, CL_MEM_READ_WRITE, buffer->capacity, NULL, &status);
     if (status != CL_SUCCESS) {
         return opencl_check(status, "allocate a buffer");
     }
-    buffer->image = malloc(capacity);
-    buffer->capacity = capacity;
+    buffer->image = malloc(buffer->image_capacity);
     return buffer->image ? NULL : OPENCL_NO_MEMORY;
 }
 
 static const char *upload(Buffer *buffer, const OpenclArgument *argument) {
-    const size_t size = argument->size + 2 * (size_t)OPENCL_MARGIN;
-    const char *message = reserve(buffer, size);
+    const OpenclPieces pieces = opencl_pieces(argument);
+    const size_t size = with_margins(pieces.size);
+    const char *message = reserve(buffer, with_margins(argument->size), pieces.count * size);
     if (message) {
         return message;
     }
-    buffer->used = size;
+    buffer->pieces = pieces;
     buffer->fill = fills[argument->use][turn];
-    memset(buffer->image, buffer->fill, OPENCL_MARGIN);
-    memcpy(buffer->image + OPENCL_MARGIN, argument->data, argument->size);
-    memset(buffer->image + size - OPENCL_MARGIN, buffer->fill, OPENCL_MARGIN);
-    return opencl_check(clEnqueueWriteBuffer(opencl_session.queue, buffer->memory, CL_FALSE, 0,
-                                             size, buffer->image, 0, NULL, NULL),
-                        "upload a buffer");
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0; i < pieces.count && status == CL_SUCCESS; i++) {
+        const size_t offset = opencl_piece_offset(&pieces, i);
+        uint8_t *image = buffer->image + i * size;
+        memset(image, buffer->fill, OPENCL_MARGIN);
+        memcpy(image + OPENCL_MARGIN, (const uint8_t *)argument->data + offset, pieces.size);
+        memset(image + size - OPENCL_MARGIN, buffer->fill, OPENCL_MARGIN);
+        status = clEnqueueWriteBuffer(opencl_session.queue, buffer->memory, CL_FALSE, offset, size,
+                                      image, 0, NULL, NULL);
+    }
+    return opencl_check(status, "upload a buffer");
 }
 
 /* The position whose buffer an argument uses: its own, or that of the output that it also is. */
@@ -90,7 +103,7 @@ static const char *bind(cl_kernel kernel, const OpenclArgument *arguments, size_
     if (argument->use != OPENCL_VALUE) {
         const size_t owner = owner_of(arguments, count, position);
         const char *message =
-            value && !buffers[owner].used ? upload(&buffers[owner], &arguments[owner]) : NULL;
+            value && !buffers[owner].pieces.count ? upload(&buffers[owner], &arguments[owner]) : NULL;
         if (message) {
             return message;
         }
@@ -101,26 +114,34 @@ static const char *bind(cl_kernel kernel, const OpenclArgument *arguments, size_
 }
 
 static const char *download(const Buffer *buffer) {
-    return opencl_check(clEnqueueReadBuffer(opencl_session.queue, buffer->memory, CL_FALSE, 0,
-                                            buffer->used, buffer->image, 0, NULL, NULL),
-                        "read a buffer back");
+    const size_t size = with_margins(buffer->pieces.size);
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0; i < buffer->pieces.count && status == CL_SUCCESS; i++) {
+        status = clEnqueueReadBuffer(opencl_session.queue, buffer->memory, CL_FALSE,
+                                     opencl_piece_offset(&buffer->pieces, i), size,
+                                     buffer->image + i * size, 0, NULL, NULL);
+    }
+    return opencl_check(status, "read a buffer back");
 }
 
-/* Checks a downloaded buffer, and hands over its data if it is an output. */
-static const char *collect(const Buffer *buffer, const OpenclArgument *argument, size_t position) {
-    const uint8_t *data = buffer->image + OPENCL_MARGIN;
-    const uint8_t *end = data + argument->size;
+/* Checks a downloaded piece, and hands over its data if it is of an output. */
+static const char *collect(const Buffer *buffer, size_t piece, const OpenclArgument *argument, size_t position) {
+    const size_t size = buffer->pieces.size;
+    const uint8_t *data = buffer->image + piece * with_margins(size) + OPENCL_MARGIN;
+    const uint8_t *end = data + size;
+    uint8_t *home = (uint8_t *)argument->data + opencl_piece_offset(&buffer->pieces, piece);
+    const char *part = buffer->pieces.count > 1 ? "a row of " : "";
     const char *use = argument->use == OPENCL_OUTPUT ? "the output" : "an input";
     for (ptrdiff_t distance = 1; distance <= OPENCL_MARGIN; distance++) {
         const bool after = end[distance - 1] != buffer->fill;
         if (after || data[-distance] != buffer->fill) {
-            return opencl_message("the kernel wrote byte %td %s %s (argument %zu) on the device",
-                                  distance, after ? "after" : "before", use, position);
+            return opencl_message("the kernel wrote byte %td %s %s%s (argument %zu) on the device",
+                                  distance, after ? "after" : "before", part, use, position);
         }
     }
     if (argument->use == OPENCL_OUTPUT) {
-        memcpy(argument->data, data, argument->size);
-    } else if (memcmp(argument->data, data, argument->size) != 0) {
+        memcpy(home, data, size);
+    } else if (memcmp(home, data, size) != 0) {
         return opencl_message("the kernel changed an input (argument %zu) on the device", position);
     }
     return NULL;
@@ -144,7 +165,7 @@ static const char *enqueue(const OpenclKernel *kernel, const OpenclRange *range,
         message = opencl_check(status, "launch the kernel");
     }
     for (size_t i = 0; i < count && !message; i++) {
-        message = buffers[i].used ? download(&buffers[i]) : NULL;
+        message = download(&buffers[i]);
     }
     return message;
 }
@@ -161,10 +182,14 @@ const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
     const cl_int status = clFinish(opencl_session.queue);
     message = message ? message : opencl_check(status, "run the kernel");
     for (size_t i = 0; i < count; i++) {
-        if (buffers[i].used && !message) {
-            message = collect(&buffers[i], &arguments[i], i);
+        Buffer *buffer = &buffers[i];
+        for (size_t piece = 0; piece < buffer->pieces.count && !message; piece++) {
+            message = collect(buffer, piece, &arguments[i], i);
         }
-        buffers[i].used = 0;
+        buffer->pieces.count = 0;
+        if (buffer->capacity > MOST_KEPT) {
+            release(buffer);
+        }
     }
     return message;
 }

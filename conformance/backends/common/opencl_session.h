@@ -10,6 +10,7 @@ typedef struct {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
+    cl_ulong largest_allocation;
 } OpenclSession;
 
 extern OpenclSession opencl_session;
@@ -18,6 +19,18 @@ const char *opencl_message(const char *format, ...) ASSAY_PRINTF(1, 2);
 
 /* NULL for CL_SUCCESS, and otherwise a message that names the action and the status. */
 const char *opencl_check(cl_int status, const char *action);
+
+/* The parts of an argument that are copied: `count` pieces of `size` bytes, far apart. */
+typedef struct {
+    size_t count;
+    size_t size;
+    assay_tensor grid; /* has an element at the start of each piece */
+} OpenclPieces;
+
+OpenclPieces opencl_pieces(const OpenclArgument *argument);
+
+/* The bytes from the start of the argument to that of a piece. */
+size_t opencl_piece_offset(const OpenclPieces *pieces, size_t piece);
 
 void opencl_release_programs(void);
 void opencl_release_buffers(void);

@@ -4,34 +4,30 @@
 #include "conformance/backends/common/opencl.h"
 #include "conformance/backends/opencl/plan.h"
 
-static const char *const element_types[ASSAY_TYPE_COUNT] = {
-    [ASSAY_F32] = "float",
-    [ASSAY_QU8] = "uchar",
-};
-
 /* OpenCL's usual 2.5 ULP is enough for `core`, but the scheme fp32 rounds its divisions correctly. */
 static const char *division_option;
 
 static const char *describe(const assay_call *call, assay_description *description) {
+    const assay_problem *problem = &call->problem;
+    const char *message = opencl_check_room(&problem->out);
+    for (int32_t i = 0; i < MOST_INPUTS && !message; i++) {
+        message = opencl_check_room(&problem->in[i]);
+    }
     static Plan plan;
     plan = plan_for(call);
     description->name = plan.kernel;
-    if (assay_type_is_quantized(call->problem.out.type)) {
+    if (assay_type_is_quantized(problem->out.type)) {
         description->declarations.rounding = ASSAY_ROUND_FP32;
     }
-    return NULL;
+    return message;
 }
 
-/* Only types are compiled in, so a family has one program for each signature. */
+/* Element types are arguments, so a family has one program for floats and one for all the rest. */
 static const char *find_kernel(const assay_problem *problem, const Plan *plan,
                                OpenclKernel *kernel) {
-    const int32_t x = problem->in[0].type;
-    const int32_t y = problem->in[1].type == ASSAY_ABSENT ? x : problem->in[1].type;
     char options[160];
-    snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -DX_TYPE=%s -DY_TYPE=%s -DOUT_TYPE=%s -DQUANTIZED=%d -DMARGIN=%d%s",
-             element_types[x], element_types[y], element_types[problem->out.type],
-             assay_type_is_quantized(x), OPENCL_MARGIN, division_option);
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -DQUANTIZED=%d -DMARGIN=%d%s",
+             !assay_type_is_float(problem->in[0].type), OPENCL_MARGIN, division_option);
     return opencl_kernel(plan->program, options, plan->kernel, kernel);
 }
 
@@ -50,17 +46,19 @@ static const char *run(assay_call *call) {
     if (message) {
         return message;
     }
-    const assay_quantization *q = &problem->in[1].quantization;
-    const size_t channels = (size_t)problem->in[1].shape[q->channel_axis];
+    /* Only an operator's weights, or its one input, can be quantized per channel. */
+    const assay_tensor *channelled = &problem->in[problem->in[1].type != ASSAY_ABSENT];
+    const assay_quantization *q = &channelled->quantization;
+    const size_t channels = (size_t)channelled->shape[q->channel_axis];
     const OpenclArgument arguments[] = {
         opencl_tensor(OPENCL_INPUT, &problem->in[0]),
         opencl_tensor(OPENCL_INPUT, &problem->in[1]),
         opencl_tensor(OPENCL_INPUT, &problem->in[2]),
-        {OPENCL_INPUT, (void *)q->channel_scales, channels * sizeof *q->channel_scales},
-        {OPENCL_INPUT, (void *)q->channel_zeros, channels * sizeof *q->channel_zeros},
+        opencl_bytes(OPENCL_INPUT, q->channel_scales, channels * sizeof *q->channel_scales),
+        opencl_bytes(OPENCL_INPUT, q->channel_zeros, channels * sizeof *q->channel_zeros),
         opencl_tensor(OPENCL_OUTPUT, &problem->out),
-        {OPENCL_VALUE, &plan.job, sizeof plan.job},
-        {OPENCL_VALUE, &plan.params, plan.params_size},
+        opencl_bytes(OPENCL_VALUE, &plan.job, sizeof plan.job),
+        opencl_bytes(OPENCL_VALUE, &plan.params, plan.params_size),
     };
     const OpenclRange range = opencl_line(&kernel, (size_t)plan.job.items);
     return opencl_launch(&kernel, &range, arguments, ASSAY_COUNT_OF(arguments));
@@ -82,7 +80,7 @@ const assay_backend assay_backend_table = {
     .abi = ASSAY_BACKEND_ABI,
     .name = "opencl",
     .tables = (const assay_kernel *const[]){activation_kernels, elementwise_kernels,
-                                            pooling_kernels, linear_kernels, NULL},
+                                            pooling_kernels, linear_kernels, conversion_kernels, normalization_kernels, NULL},
     .option_keys = OPENCL_OPTION_KEYS,
     .open = open_backend,
     .close = opencl_close,

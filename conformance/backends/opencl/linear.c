@@ -1,8 +1,5 @@
 #include "assay/linear.h"
 
-#include <float.h>
-#include <math.h>
-
 #include "conformance/backends/opencl/plan.h"
 
 typedef struct {
@@ -21,20 +18,15 @@ static const Tile *largest_tile_in(const View *out) {
     return tile;
 }
 
-/* LIN-6 */
-static float fixed_multiplier(const assay_linear_params *params) {
-    return (float)fmin(ldexp(params->multiplier, -31 - params->shift), FLT_MAX);
-}
-
 static void plan_sums(const assay_problem *problem, Plan *plan) {
     const assay_linear_params *params = problem->params;
     plan->job.multiplier =
-        params->multiplier ? fixed_multiplier(params) : product_multiplier(&plan->job);
+        params->multiplier ? fixed_multiplier(params->multiplier, params->shift) : product_multiplier(&plan->job);
     limits_for(&problem->out, params->clamp, plan->job.limits);
 }
 
 /* The plan's view of the weights is O x KH x KW x I, which also gives the number of groups. */
-static void plan_convolution(const assay_problem *problem, Plan *plan) {
+static void plan_windows(const assay_problem *problem, Plan *plan) {
     const assay_linear_params *params = problem->params;
     const Job *job = &plan->job;
     const View *weights = &job->in[1];
@@ -45,8 +37,11 @@ static void plan_convolution(const assay_problem *problem, Plan *plan) {
     }
     const Index groups = job->in[0].shape[CHANNEL] / weights->shape[CHANNEL];
     plan->params.linear.outputs_per_group = job->out.shape[CHANNEL] / groups;
+}
 
-    const Tile *tile = largest_tile_in(&job->out);
+static void plan_convolution(const assay_problem *problem, Plan *plan) {
+    plan_windows(problem, plan);
+    const Tile *tile = largest_tile_in(&plan->job.out);
     plan_kernel(plan, linear_program, sizeof(LinearParams), "%s_%dx%d", problem->op, tile->width,
                 tile->height);
     plan_tiles(plan, tile->width, tile->height);
@@ -64,19 +59,34 @@ static void plan_depthwise(const assay_problem *problem, Plan *plan) {
     plan_convolution(problem, plan);
 }
 
+static void plan_deconvolution(const assay_problem *problem, Plan *plan) {
+    plan_windows(problem, plan);
+    plan_kernel(plan, linear_program, sizeof(LinearParams), "deconv2d");
+}
+
 static void plan_matmul(const assay_problem *problem, Plan *plan) {
     plan_kernel(plan, linear_program, sizeof(LinearParams), "matmul");
     plan_broadcast(plan, problem);
     plan_sums(problem, plan);
 }
 
-#define CONVOLUTION_ACCEPTS                                                                        \
-    (ASSAY_CAN_DILATION | ASSAY_CAN_GROUPS | ASSAY_CAN_WIDE_PAD | ASSAY_CAN_WIDE_SCALE |           \
-     ASSAY_CAN_FIXED_POINT | ASSAY_CAN_PER_CHANNEL | ASSAY_CAN_ONE_VALUE)
+/* N x K weights are a K x N matrix with other strides. */
+static void plan_fully_connected(const assay_problem *problem, Plan *plan) {
+    plan_matmul(problem, plan);
+    const View given = plan->job.in[1];
+    for (int32_t axis = 0; axis < 2; axis++) {
+        plan->job.in[1].shape[axis] = given.shape[1 - axis];
+        plan->job.in[1].strides[axis] = given.strides[1 - axis];
+    }
+}
+
+#define SIGNATURES "f32 qu8 qs8 qu8,qs8->qu8 qu8,qu8->s32 qs8,qs8->s32 qu8,qs8->s32"
 
 const assay_kernel linear_kernels[] = {
-    ROW_OF("conv2d", "f32 qu8", CONVOLUTION_ACCEPTS, plan_convolution),
-    ROW_OF("depthwise_conv2d", "f32 qu8", CONVOLUTION_ACCEPTS, plan_depthwise),
-    ROW_OF("matmul", "f32", ASSAY_CAN_BATCH, plan_matmul),
+    ROW_OF("conv2d", SIGNATURES, plan_convolution),
+    ROW_OF("depthwise_conv2d", SIGNATURES, plan_depthwise),
+    ROW_OF("deconv2d", SIGNATURES, plan_deconvolution),
+    ROW_OF("fully_connected", SIGNATURES, plan_fully_connected),
+    ROW_OF("matmul", SIGNATURES, plan_matmul),
     {0},
 };

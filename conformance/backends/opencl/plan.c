@@ -13,11 +13,17 @@ _Static_assert(sizeof(Job) + sizeof((Plan *)0)->params + (MOST_INPUTS + 3) * siz
                    1024,
                "OpenCL 1.2 promises 1024 bytes of arguments");
 
+static bool is_signed(int32_t type) {
+    return type != ASSAY_U8 && type != ASSAY_QU8;
+}
+
 View view_of(const assay_tensor *tensor) {
     View view = {
         .start = OPENCL_MARGIN / assay_type_size(tensor->type),
         .scale = assay_type_is_quantized(tensor->type) ? tensor->quantization.scale : 1,
         .zero = assay_tensor_zero(tensor, 0),
+        .size = assay_type_size(tensor->type),
+        .is_signed = is_signed(tensor->type),
     };
     for (int32_t axis = 0; axis < tensor->rank; axis++) {
         view.shape[axis] = tensor->shape[axis];
@@ -33,12 +39,13 @@ Slide slide_of(int32_t axis, Index window, const int32_t *strides, const int32_t
 }
 
 void limits_for(const assay_tensor *tensor, const float *reals, float *limits) {
-    const assay_quantization *q = &tensor->quantization;
+    const View view = view_of(tensor);
+    const float codes = ldexpf(1, 8 * view.size);
+    const float lowest = (view.is_signed ? -codes / 2 : 0) - (float)view.zero;
     for (int32_t end = 0; end < 2; end++) {
-        limits[end] = reals[end];
-        if (tensor->type == ASSAY_QU8) {
-            const float steps = rintf(reals[end] / q->scale);
-            limits[end] = fminf(fmaxf(steps, (float)-q->zero), (float)(UINT8_MAX - q->zero));
+        limits[end] = assay_type_is_float(tensor->type) ? reals[end] : rintf(reals[end] / view.scale);
+        if (assay_type_is_quantized(tensor->type)) {
+            limits[end] = fminf(fmaxf(limits[end], lowest), lowest + codes - 1);
         }
     }
 }
@@ -46,6 +53,10 @@ void limits_for(const assay_tensor *tensor, const float *reals, float *limits) {
 float multiplier_of(float a, float b, float divisor) {
     const float multiplier = a * b / divisor;
     return isnormal(multiplier) ? multiplier : (float)fmin((double)a * b / divisor, FLT_MAX);
+}
+
+float fixed_multiplier(int32_t multiplier, int32_t shift) {
+    return (float)fmin(ldexp(multiplier, -31 - shift), FLT_MAX);
 }
 
 float product_multiplier(const Job *job) {
@@ -86,7 +97,9 @@ Plan plan_for(const assay_call *call) {
     limits_for(&problem->out, (const float[]){-INFINITY, INFINITY}, job->limits);
     job->multiplier = multiplier_of(job->in[0].scale, 1, job->out.scale);
 
-    ((const Planner *)call->data)->plan(problem, &plan);
+    const Planner *planner = call->data;
+    job->function = planner->function;
+    planner->plan(problem, &plan);
     for (int32_t axis = 0; axis < job->rank; axis++) {
         job->items *= job->tiles[axis];
     }

@@ -24,12 +24,9 @@ static void plan_pooling(const assay_problem *problem, Plan *plan) {
     }
 }
 
-#define ACCEPTS                                                                                    \
-    (ASSAY_CAN_DILATION | ASSAY_CAN_CEIL | ASSAY_CAN_EXCLUDE_PAD | ASSAY_CAN_WIDE_PAD |            \
-     ASSAY_CAN_UNIT_WINDOW | ASSAY_CAN_RESCALE | ASSAY_CAN_WIDE_SCALE)
-
 const assay_kernel pooling_kernels[] = {
-    ROW_OF("max_pool", "f32 qu8", ACCEPTS, plan_pooling),
-    ROW_OF("avg_pool", "f32 qu8", ACCEPTS, plan_pooling),
+    ROW_OF("max_pool", "f32 qu8 qs8", plan_pooling),
+    ROW_OF("avg_pool", "f32 qu8 qs8", plan_pooling),
+    ROW_OF("l2_pool", "f32", plan_pooling),
     {0},
 };

@@ -1,7 +1,8 @@
 /* Each kernel passes a constant Statistic, so the compiler removes the tests of it. */
 typedef enum {
     LARGEST,
-    MEAN
+    MEAN,
+    ROOT_MEAN_SQUARE
 } Statistic;
 
 static Value empty_tally(Statistic statistic) {
@@ -12,9 +13,12 @@ static Value empty_tally(Statistic statistic) {
 #endif
 }
 
-/* Unlike fmax(), the maximum passes NaN on. */
 static Value merge(Statistic statistic, Value a, Value b) {
-    return statistic == LARGEST ? (a > b || isnan((float)a) ? a : b) : a + b;
+    return statistic == LARGEST ? (Value)greater(a, b) : a + b;
+}
+
+static Value tally_of(Statistic statistic, Value cell) {
+    return statistic == ROOT_MEAN_SQUARE ? cell * cell : cell;
 }
 
 /* The cells of a window from `first` up to, but not including, `end`. */
@@ -54,17 +58,17 @@ static float mean(const Job *job, Value sum, float divisor) {
 }
 
 static void store_tally(Statistic statistic, const Job *job, const PoolingParams *params,
-                        global OUT_TYPE *out, const Index *at, Value tally) {
+                        Output out, const Index *at, Value tally) {
     const Index divisor = counted_cells(params, 0, at[ROW], job->in[0].shape[ROW]) *
                           counted_cells(params, 1, at[COLUMN], job->in[0].shape[COLUMN]);
     const float result = statistic == LARGEST ? rescale(tally, job->multiplier)
                                               : mean(job, tally, max(divisor, (Index)1));
-    out[offset_of(&job->out, at, 4)] = narrow(job, result);
+    store(job, out, offset_of(&job->out, at, 4), statistic == ROOT_MEAN_SQUARE ? sqrt(result) : result);
 }
 
 /* Any window, with one output for each work-item. */
 static void pool(Statistic statistic, const Job *job, const PoolingParams *params,
-                 global const X_TYPE *x, global OUT_TYPE *out) {
+                 Input x, Output out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;
@@ -78,7 +82,7 @@ static void pool(Statistic statistic, const Job *job, const PoolingParams *param
         for (Index u = columns.first; u < columns.end; u++) {
             const Index column = cell_of(&params->slides[1], at[COLUMN], u);
             const Value cell = load_x(job, x, pixel(image, at[BATCH], row, column, at[CHANNEL]));
-            tally = merge(statistic, tally, cell);
+            tally = merge(statistic, tally, tally_of(statistic, cell));
         }
     }
     store_tally(statistic, job, params, out, at, tally);
@@ -87,7 +91,7 @@ static void pool(Statistic statistic, const Job *job, const PoolingParams *param
 /* A 3x3 window at a horizontal stride of at most 3. Each column of three cells is tallied once, and
  * shared between the windows that overlap on it. */
 static void pool_3x3(Statistic statistic, int stride, const Job *job, const PoolingParams *params,
-                     global const X_TYPE *x, global OUT_TYPE *out) {
+                     Input x, Output out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;
@@ -102,7 +106,8 @@ static void pool_3x3(Statistic statistic, int stride, const Job *job, const Pool
         for (int v = 0; v < 3; v++) {
             if (inside(image, top + v, left + u)) {
                 const Index offset = pixel(image, at[BATCH], top + v, left + u, at[CHANNEL]);
-                columns[u] = merge(statistic, columns[u], load_x(job, x, offset));
+                const Value cell = load_x(job, x, offset);
+                columns[u] = merge(statistic, columns[u], tally_of(statistic, cell));
             }
         }
     }
@@ -128,3 +133,6 @@ static void pool_3x3(Statistic statistic, int stride, const Job *job, const Pool
 
 POOLING(max_pool, LARGEST)
 POOLING(avg_pool, MEAN)
+#if !QUANTIZED
+POOLING(l2_pool, ROOT_MEAN_SQUARE)
+#endif
