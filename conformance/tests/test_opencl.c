@@ -1,24 +1,51 @@
 /* The `opencl` backend through the command line, and its host layer with faulty kernels. */
+#include <sys/resource.h>
+
+#include "assay/words.h"
 #include "conformance/backends/common/opencl.h"
 #include "conformance/tests/support.h"
 
 #define ONE_CASE "--case 'relu f32 x=3'"
 
+/* All operators but these are promised, in every signature that has no 16-bit float. */
+#define LEFT_OUT                                                                                   \
+    "layer_norm rms_norm batch_norm reduce_sum reduce_mean reduce_max copy transpose pad "         \
+    "channel_shuffle"
+
+static bool is_promised(const json_t *record) {
+    return !assay_has_word(LEFT_OUT, json_text(record, "op")) &&
+           !strstr(json_text(record, "signature"), "f16");
+}
+
+static void assert_promised_signatures_conform(const json_t *results) {
+    const json_t *operators = json_object_get(results, "operators");
+    assert_true(json_array_size(operators) > 0);
+    for (size_t i = 0; i < json_array_size(operators); i++) {
+        const json_t *row = json_array_get(operators, i);
+        const char *status = json_text(row, "status");
+        require(strcmp(status, is_promised(row) ? "conformant" : "absent") == 0, "%s %s is %s",
+                json_text(row, "op"), json_text(row, "signature"), status);
+    }
+}
+
+/* Optional cases too, since the backend accepts every capability. */
 static void assert_smoke_passes_with_every_kernel(const json_t *results) {
     static const char *const families[][2] = {
-        {"max_pool avg_pool", "any 3x3_stride1 3x3_stride2 3x3_stride3"},
-        {"conv2d depthwise_conv2d", "1x1 4x1 4x3 8x2"},
+        {"f32 max_pool,qu8 max_pool,f32 avg_pool,qu8 avg_pool,f32 l2_pool",
+         "any 3x3_stride1 3x3_stride2 3x3_stride3"},
+        {"f32 conv2d,qu8 conv2d,f32 depthwise_conv2d,qu8 depthwise_conv2d", "1x1 4x1 4x3 8x2"},
     };
-    g_autoptr(GHashTable) met = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < json_array_size(json_object_get(results, "cases")); i++) {
         const json_t *record = case_record(results, i);
         const bool passed = strcmp(json_text(record, "verdict"), "pass") == 0;
-        require(passed || *json_text(record, "needs"), "%s: %s", json_text(record, "case"),
+        require(passed || !is_promised(record), "%s: %s", json_text(record, "case"),
                 json_text(record, "reason"));
-        g_hash_table_add(met, (char *)json_text(record, "kernel"));
+        g_hash_table_add(
+            met, g_strjoin(" ", json_text(record, "signature"), json_text(record, "kernel"), NULL));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
-        g_auto(GStrv) operators = g_strsplit(families[i][0], " ", -1);
+        g_auto(GStrv) operators = g_strsplit(families[i][0], ",", -1);
         g_auto(GStrv) variants = g_strsplit(families[i][1], " ", -1);
         for (char **op = operators; *op; op++) {
             for (char **variant = variants; *variant; variant++) {
@@ -32,6 +59,7 @@ static void assert_smoke_passes_with_every_kernel(const json_t *results) {
 TEST(smoke_passes_and_meets_every_kernel) {
     json_t *results = run_results(0, "-b opencl --suite smoke");
     assert_smoke_passes_with_every_kernel(results);
+    assert_promised_signatures_conform(results);
     json_decref(results);
 }
 
@@ -41,6 +69,24 @@ TEST(weights_may_be_quantized_per_channel) {
            "--case 'conv2d qu8 x=1x3x5x2 w=3x2x2x2 bias=3 w.scale=0.5,0.25,1 w.zero=100,128,150' "
            "--case 'depthwise_conv2d qu8 x=1x3x5x3 w=2x2x3 w.scale=0.5,0.25,1 w.zero=128'");
     assert_int_equal(verdicts(results, "pass"), 2);
+    json_decref(results);
+}
+
+TEST(multipliers_survive_an_overflow_among_the_scales) {
+    json_t *results = run_results(
+        0,
+        "-b opencl --case 'leaky_relu qs8 x=99 x.scale=1e30 out.scale=1e-10 alpha=1e-40' "
+        "--case 'fully_connected qs8 x=3x9 w=2x9 x.scale=1e20 w.scale=1e19,1e17 out.scale=3e38'");
+    assert_int_equal(verdicts(results, "pass"), 2);
+    json_decref(results);
+}
+
+TEST(tensors_may_have_wide_gaps) {
+    json_t *results =
+        run_results(0, "-b opencl --case 'relu f32 x=3x5 x.pad=50000 out.pad=70000' "
+                       "--case 'relu qu8 x=2x3x5 x.pad=2,70000 inplace=1' "
+                       "--case 'add f32 x=3x5 x.strides=4,100000 y=3x5 y.strides=999996,200000'");
+    assert_int_equal(verdicts(results, "pass"), 3);
     json_decref(results);
 }
 
@@ -76,19 +122,25 @@ static const char move_program[] =
     "    if (get_global_id(0) == 0) (into_x ? x : out)[MARGIN + to] = x[MARGIN + from];"
     "}";
 
-static const char *move(uint8_t *x, uint8_t *out, cl_int from, cl_int to, cl_int into_x) {
+static const char *move_between(OpenclArgument x, OpenclArgument out, cl_int from, cl_int to,
+                                cl_int into_x) {
     OpenclKernel kernel;
     assert_null(
         opencl_kernel(move_program, "-DMARGIN=" G_STRINGIFY(OPENCL_MARGIN), "move", &kernel));
     const OpenclArgument arguments[] = {
-        {OPENCL_INPUT, x, LENGTH},
-        {OPENCL_OUTPUT, out, LENGTH},
-        {OPENCL_VALUE, &from, sizeof from},
-        {OPENCL_VALUE, &to, sizeof to},
-        {OPENCL_VALUE, &into_x, sizeof into_x},
+        x,
+        out,
+        opencl_bytes(OPENCL_VALUE, &from, sizeof from),
+        opencl_bytes(OPENCL_VALUE, &to, sizeof to),
+        opencl_bytes(OPENCL_VALUE, &into_x, sizeof into_x),
     };
     const OpenclRange range = opencl_line(&kernel, 1);
     return opencl_launch(&kernel, &range, arguments, G_N_ELEMENTS(arguments));
+}
+
+static const char *move(uint8_t *x, uint8_t *out, cl_int from, cl_int to, cl_int into_x) {
+    return move_between(opencl_bytes(OPENCL_INPUT, x, LENGTH),
+                        opencl_bytes(OPENCL_OUTPUT, out, LENGTH), from, to, into_x);
 }
 
 TEST(unwritten_elements_and_poison_reach_the_host) {
@@ -117,6 +169,46 @@ TEST(stray_writes_are_errors) {
     assert_contains(move(x, out, 0, LENGTH + 2, true), "byte 3 after an input");
     assert_contains(move(x, out, 0, 1, true), "changed an input");
     assert_null(move(x, out, 0, 0, false));
+}
+
+static assay_tensor two_rows(int64_t stride, int64_t step) {
+    return (assay_tensor){
+        .type = ASSAY_U8, .rank = 2, .shape = {2, LENGTH}, .strides = {stride, step}};
+}
+
+static int64_t peak_bytes(void) {
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return (int64_t)usage.ru_maxrss * 1024;
+}
+
+TEST(only_the_rows_of_a_sparse_tensor_are_copied) {
+    const cl_int stride = 300 << 20;
+    assay_tensor rows = two_rows(stride, 1);
+    g_autofree uint8_t *memory = g_malloc0((size_t)assay_tensor_span(&rows));
+    rows.data = memory;
+    assert_null(opencl_check_room(&rows));
+    uint8_t values[LENGTH] = {1, 2, 3, 4};
+    assert_null(
+        move(values, values, 0, 0, false)); /* so that the compiler's memory is not counted */
+    const int64_t before = peak_bytes();
+
+    const OpenclArgument x = opencl_bytes(OPENCL_INPUT, values, LENGTH);
+    const OpenclArgument out = opencl_tensor(OPENCL_OUTPUT, &rows);
+    assert_null(move_between(x, out, 2, stride + 1, false));
+    assert_memory_equal(memory + stride, ((uint8_t[]){0, 3, 0, 0}), LENGTH);
+    assert_contains(move_between(x, out, 0, LENGTH, false), "byte 1 after a row of the output");
+    assert_contains(move_between(x, out, 0, stride - 2, false),
+                    "byte 2 before a row of the output");
+    assert_in_range(peak_bytes() - before, 0, stride / 2);
+}
+
+TEST(spans_that_cannot_be_served_are_declined) {
+    const assay_tensor vast = two_rows((int64_t)1 << 50, 1);
+    assert_contains(opencl_check_room(&vast), "largest allocation");
+    /* A device whose largest allocation is smaller gives the first reason again. */
+    const assay_tensor interleaved = two_rows((1 << 28) + 8, 1 << 28);
+    assert_non_null(opencl_check_room(&interleaved));
 }
 
 TEST(driver_errors_become_messages) {
@@ -156,11 +248,15 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(smoke_passes_and_meets_every_kernel),
         cmocka_unit_test(weights_may_be_quantized_per_channel),
+        cmocka_unit_test(multipliers_survive_an_overflow_among_the_scales),
+        cmocka_unit_test(tensors_may_have_wide_gaps),
         cmocka_unit_test(without_a_platform_it_says_what_to_install),
         cmocka_unit_test(bad_options_are_named),
         cmocka_unit_test(unwritten_elements_and_poison_reach_the_host),
         cmocka_unit_test(in_place_use_has_one_buffer),
         cmocka_unit_test(stray_writes_are_errors),
+        cmocka_unit_test(only_the_rows_of_a_sparse_tensor_are_copied),
+        cmocka_unit_test(spans_that_cannot_be_served_are_declined),
         cmocka_unit_test(driver_errors_become_messages),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

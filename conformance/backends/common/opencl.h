@@ -44,7 +44,8 @@ typedef struct {
     OpenclUse use;
     void *data;
     size_t size;
-    const assay_tensor *layout; /* NULL, or the tensor in those bytes, whose wide gaps are skipped */
+    const assay_tensor
+        *layout; /* NULL, or the tensor in those bytes, whose wide gaps are skipped */
 } OpenclArgument;
 
 static inline OpenclArgument opencl_bytes(OpenclUse use, const void *data, size_t size) {

@@ -102,8 +102,9 @@ static const char *bind(cl_kernel kernel, const OpenclArgument *arguments, size_
     const void *value = argument->data;
     if (argument->use != OPENCL_VALUE) {
         const size_t owner = owner_of(arguments, count, position);
-        const char *message =
-            value && !buffers[owner].pieces.count ? upload(&buffers[owner], &arguments[owner]) : NULL;
+        const char *message = value && !buffers[owner].pieces.count
+                                  ? upload(&buffers[owner], &arguments[owner])
+                                  : NULL;
         if (message) {
             return message;
         }
@@ -125,7 +126,8 @@ static const char *download(const Buffer *buffer) {
 }
 
 /* Checks a downloaded piece, and hands over its data if it is of an output. */
-static const char *collect(const Buffer *buffer, size_t piece, const OpenclArgument *argument, size_t position) {
+static const char *collect(const Buffer *buffer, size_t piece, const OpenclArgument *argument,
+                           size_t position) {
     const size_t size = buffer->pieces.size;
     const uint8_t *data = buffer->image + piece * with_margins(size) + OPENCL_MARGIN;
     const uint8_t *end = data + size;

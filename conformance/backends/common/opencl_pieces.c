@@ -10,7 +10,8 @@ _Static_assert(LEAST_SKIPPED_GAP >= 2L * OPENCL_MARGIN, "the margins of pieces d
 static int32_t outermost_axis(const assay_tensor *tensor) {
     int32_t found = -1;
     for (int32_t axis = 0; axis < tensor->rank; axis++) {
-        if (tensor->shape[axis] > 1 && (found < 0 || tensor->strides[axis] > tensor->strides[found])) {
+        if (tensor->shape[axis] > 1 &&
+            (found < 0 || tensor->strides[axis] > tensor->strides[found])) {
             found = axis;
         }
     }
@@ -50,8 +51,9 @@ size_t opencl_piece_offset(const OpenclPieces *pieces, size_t piece) {
 const char *opencl_check_room(const assay_tensor *tensor) {
     const OpenclArgument argument = opencl_tensor(OPENCL_INPUT, tensor);
     if (argument.size + 2 * (cl_ulong)OPENCL_MARGIN > opencl_session.largest_allocation) {
-        return opencl_message("a tensor and its margins exceed the device's largest allocation, %llu bytes",
-                              (unsigned long long)opencl_session.largest_allocation);
+        return opencl_message(
+            "a tensor and its margins exceed the device's largest allocation, %llu bytes",
+            (unsigned long long)opencl_session.largest_allocation);
     }
     const OpenclPieces pieces = opencl_pieces(&argument);
     const int64_t elements = assay_tensor_count(tensor) * assay_tensor_element_size(tensor);

@@ -30,8 +30,10 @@ static void plan_lu_brelu(const assay_problem *problem, Plan *plan) {
 static void plan_leaky_relu(const assay_problem *problem, Plan *plan) {
     const assay_activation_params *params = problem->params;
     plan_kernel(plan, activation_program, sizeof(ActivationParams), "activation_leaky_relu");
-    plan->params.activation.slope =
-        copysignf(multiplier_of(plan->job.multiplier, fabsf(params->alpha), 1), params->alpha);
+    const Job *job = &plan->job;
+    const float slope = job->in[0].scale / job->out.scale * params->alpha;
+    const double exact = (double)job->in[0].scale / job->out.scale * params->alpha;
+    plan->params.activation.slope = normal_or(slope, exact);
 }
 
 static void plan_function(const assay_problem *problem, Plan *plan) {

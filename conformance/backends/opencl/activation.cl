@@ -73,7 +73,9 @@ static float log_of(float x, const ActivationParams *params) {
     return log(x);
 }
 
-#define CASE(name) case FUNCTION_##name: return name##_of(x, params);
+#define CASE(name)                                                                                 \
+    case FUNCTION_##name:                                                                          \
+        return name##_of(x, params);
 
 static float activate(float x, const Job *job, const ActivationParams *params) {
     switch (job->function) {

@@ -22,9 +22,10 @@ static void plan_integer_to_float(const assay_problem *problem, Plan *plan) {
 const assay_kernel conversion_kernels[] = {
     ROW_OF("quantize", TO_CODES("f32"), plan_conversion),
     ROW_OF("dequantize", "qu8->f32 qs8->f32 qs16->f32", plan_conversion),
-    ROW_OF("requantize",
-           "qu8 qs8 qs16 qu8->qs8 qu8->qs16 qs8->qu8 qs8->qs16 qs16->qu8 qs16->qs8 " TO_CODES("s32"),
-           plan_conversion),
+    ROW_OF(
+        "requantize",
+        "qu8 qs8 qs16 qu8->qs8 qu8->qs16 qs8->qu8 qs8->qs16 qs16->qu8 qs16->qs8 " TO_CODES("s32"),
+        plan_conversion),
     ROW_OF("cast", "u8->f32 s8->f32 s16->f32 s32->f32", plan_integer_to_float),
     ROW_OF("cast",
            "f32->u8 f32->s8 f32->s16 f32->s32 u8->s8 u8->s16 u8->s32 s8->u8 s8->s16 s8->s32 "

@@ -43,7 +43,8 @@ static void plan_bias_add(const assay_problem *problem, Plan *plan) {
 static Fraction fraction_of(float factor, Index rounding) {
     int exponent = 0;
     const float significand = frexpf(fminf(fmaxf(factor, 0x1p-36F), 0x1p23F), &exponent);
-    return (Fraction){(Index)ldexpf(significand, FLT_MANT_DIG), (Index)1 << (FLT_MANT_DIG - exponent), rounding};
+    return (Fraction){(Index)ldexpf(significand, FLT_MANT_DIG),
+                      (Index)1 << (FLT_MANT_DIG - exponent), rounding};
 }
 
 static void plan_pixelwise_mul(const assay_problem *problem, Plan *plan) {
@@ -57,10 +58,8 @@ static void plan_pixelwise_mul(const assay_problem *problem, Plan *plan) {
     Job *job = &plan->job;
     plan_binary(problem, plan);
     const float scales[] = {job->in[0].scale, job->in[1].scale, job->out.scale};
-    job->multiplier = scales[0] * scales[1] * params->scale / scales[2];
-    if (!isnormal(job->multiplier)) {
-        job->multiplier = (float)fmin((double)scales[0] * scales[1] * params->scale / scales[2], FLT_MAX);
-    }
+    job->multiplier = normal_or(scales[0] * scales[1] * params->scale / scales[2],
+                                (double)scales[0] * scales[1] * params->scale / scales[2]);
 
     const bool integers = is_plain_integer(problem->out.type);
     const Index rounding =

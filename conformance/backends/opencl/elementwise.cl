@@ -46,7 +46,9 @@ static float power_of(Value a, Value b, const Job *job, const ElementwiseParams 
     return pow((float)a, (float)b);
 }
 
-#define CASE(name) case FUNCTION_##name: return name##_of(a, b, job, params);
+#define CASE(name)                                                                                 \
+    case FUNCTION_##name:                                                                          \
+        return name##_of(a, b, job, params);
 
 static float combine(Value a, Value b, const Job *job, const ElementwiseParams *params) {
     switch (job->function) {

@@ -87,7 +87,9 @@ static long mul_overflows_of(long a, long b, const Job *job, const ElementwisePa
     return a * b < INT_MIN || a * b > INT_MAX;
 }
 
-#define CASE(name) case FUNCTION_##name: return name##_of(a, b, job, params);
+#define CASE(name)                                                                                 \
+    case FUNCTION_##name:                                                                          \
+        return name##_of(a, b, job, params);
 
 static long calculate(long a, long b, const Job *job, const ElementwiseParams *params) {
     switch (job->function) {
@@ -98,4 +100,5 @@ static long calculate(long a, long b, const Job *job, const ElementwiseParams *p
     }
 }
 
-POINTWISE(elementwise_integer, ElementwiseParams, store_integer, calculate(X_HERE, Y_HERE, &job, &params))
+POINTWISE(elementwise_integer, ElementwiseParams, store_integer,
+          calculate(X_HERE, Y_HERE, &job, &params))

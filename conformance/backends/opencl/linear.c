@@ -20,8 +20,8 @@ static const Tile *largest_tile_in(const View *out) {
 
 static void plan_sums(const assay_problem *problem, Plan *plan) {
     const assay_linear_params *params = problem->params;
-    plan->job.multiplier =
-        params->multiplier ? fixed_multiplier(params->multiplier, params->shift) : product_multiplier(&plan->job);
+    plan->job.multiplier = params->multiplier ? fixed_multiplier(params->multiplier, params->shift)
+                                              : product_multiplier(&plan->job);
     limits_for(&problem->out, params->clamp, plan->job.limits);
 }
 

@@ -44,8 +44,8 @@ static void store_sum(const Job *job, const Channel *channel, Output out, Index 
 /* One output channel of a tile of `width` x `height` pixels, which share each weight that is loaded.
  * The weights are O x KH x KW x `depth`. */
 static void convolve(int width, int height, Index depth, const Job *job, const LinearParams *params,
-                     Input x, Input w, global const Value *bias,
-                     global const float *scales, global const int *zeros, Output out) {
+                     Input x, Input w, global const Value *bias, global const float *scales,
+                     global const int *zeros, Output out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;
@@ -81,7 +81,8 @@ static void convolve(int width, int height, Index depth, const Job *job, const L
         const Index row = top + i / width;
         const Index column = left + i % width;
         if (inside(&job->out, row, column)) {
-            store_sum(job, &channel, out, pixel(&job->out, at[BATCH], row, column, at[CHANNEL]), sums[i]);
+            store_sum(job, &channel, out, pixel(&job->out, at[BATCH], row, column, at[CHANNEL]),
+                      sums[i]);
         }
     }
 }
@@ -122,8 +123,9 @@ KERNEL(deconv2d, LinearParams) {
         for (Index u = 0; u < params.slides[1].window; u++) {
             const Index column = source_of(&params.slides[1], at[COLUMN], u);
             for (Index c = 0; c < depth && inside(&job.in[0], row, column); c++) {
-                sum += load_x(&job, x, pixel(&job.in[0], at[BATCH], row, column, first_channel + c)) *
-                       load_weight(&job, &channel, y, pixel(&job.in[1], at[CHANNEL], v, u, c));
+                sum +=
+                    load_x(&job, x, pixel(&job.in[0], at[BATCH], row, column, first_channel + c)) *
+                    load_weight(&job, &channel, y, pixel(&job.in[1], at[CHANNEL], v, u, c));
             }
         }
     }

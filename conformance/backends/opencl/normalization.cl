@@ -1,5 +1,6 @@
 /* d of NORM-6. Codes are subtracted exactly, before they are scaled. */
-static float exponent_of(Value a, Value largest, const Job *job, const NormalizationParams *params) {
+static float exponent_of(Value a, Value largest, const Job *job,
+                         const NormalizationParams *params) {
     return params->beta * to_real(&job->in[0], a - largest);
 }
 
@@ -39,7 +40,8 @@ KERNEL(log_softmax, NormalizationParams) {
 }
 
 /* The divisor of lrn. */
-static float response_at(const Index *at, Input x, const Job *job, const NormalizationParams *params) {
+static float response_at(const Index *at, Input x, const Job *job,
+                         const NormalizationParams *params) {
     const View *image = &job->in[0];
     Index first[4];
     Index last[4];

@@ -43,16 +43,20 @@ void limits_for(const assay_tensor *tensor, const float *reals, float *limits) {
     const float codes = ldexpf(1, 8 * view.size);
     const float lowest = (view.is_signed ? -codes / 2 : 0) - (float)view.zero;
     for (int32_t end = 0; end < 2; end++) {
-        limits[end] = assay_type_is_float(tensor->type) ? reals[end] : rintf(reals[end] / view.scale);
+        limits[end] =
+            assay_type_is_float(tensor->type) ? reals[end] : rintf(reals[end] / view.scale);
         if (assay_type_is_quantized(tensor->type)) {
             limits[end] = fminf(fmaxf(limits[end], lowest), lowest + codes - 1);
         }
     }
 }
 
+float normal_or(float multiplier, double exact) {
+    return isnormal(multiplier) ? multiplier : (float)fmax(fmin(exact, FLT_MAX), -FLT_MAX);
+}
+
 float multiplier_of(float a, float b, float divisor) {
-    const float multiplier = a * b / divisor;
-    return isnormal(multiplier) ? multiplier : (float)fmin((double)a * b / divisor, FLT_MAX);
+    return normal_or(a * b / divisor, (double)a * b / divisor);
 }
 
 float fixed_multiplier(int32_t multiplier, int32_t shift) {

@@ -37,7 +37,8 @@ extern const assay_steps planned_steps;
 #define ROW_OF(op, signatures, planner) FUNCTION_ROW(op, signatures, planner, NO_FUNCTION)
 
 /* The row of an operator that is named like its Function. */
-#define NAMED_ROW(name, signatures, planner) FUNCTION_ROW(#name, signatures, planner, FUNCTION_##name)
+#define NAMED_ROW(name, signatures, planner)                                                       \
+    FUNCTION_ROW(#name, signatures, planner, FUNCTION_##name)
 
 extern const assay_kernel activation_kernels[], elementwise_kernels[], pooling_kernels[],
     linear_kernels[], conversion_kernels[], normalization_kernels[];
@@ -67,7 +68,11 @@ Slide slide_of(int32_t axis, Index window, const int32_t *strides, const int32_t
  * plain integer one, whole numbers that may lie outside its range. */
 void limits_for(const assay_tensor *tensor, const float *reals, float *limits);
 
-/* fl(fl(a b) / divisor), or the nearest finite number to the quotient if that is not normal. */
+/* A multiplier computed in binary32 or, if that is not normal, the finite number nearest to its exact
+ * value (QUANT-2). */
+float normal_or(float multiplier, double exact);
+
+/* The multiplier fl(fl(a b) / divisor). */
 float multiplier_of(float a, float b, float divisor);
 
 /* M 2^-(31+n) of LIN-6 and CVT-7. */

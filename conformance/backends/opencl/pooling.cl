@@ -63,12 +63,13 @@ static void store_tally(Statistic statistic, const Job *job, const PoolingParams
                           counted_cells(params, 1, at[COLUMN], job->in[0].shape[COLUMN]);
     const float result = statistic == LARGEST ? rescale(tally, job->multiplier)
                                               : mean(job, tally, max(divisor, (Index)1));
-    store(job, out, offset_of(&job->out, at, 4), statistic == ROOT_MEAN_SQUARE ? sqrt(result) : result);
+    store(job, out, offset_of(&job->out, at, 4),
+          statistic == ROOT_MEAN_SQUARE ? sqrt(result) : result);
 }
 
 /* Any window, with one output for each work-item. */
-static void pool(Statistic statistic, const Job *job, const PoolingParams *params,
-                 Input x, Output out) {
+static void pool(Statistic statistic, const Job *job, const PoolingParams *params, Input x,
+                 Output out) {
     Index at[MOST_AXES];
     if (!locate(job, at)) {
         return;

@@ -112,7 +112,8 @@ static void store_bits(const Job *job, Output out, Index offset, uint bits) {
 static void store_integer(const Job *job, Output out, Index offset, long value) {
     const long count = 1L << (8 * job->out.size);
     const long lowest = job->out.is_signed ? -count / 2 : 0;
-    store_bits(job, out, offset, (uint)(job->wraps ? value : clamp(value, lowest, lowest + count - 1)));
+    store_bits(job, out, offset,
+               (uint)(job->wraps ? value : clamp(value, lowest, lowest + count - 1)));
 }
 
 /* Stores the code that lies nearest to a number of steps from the zero point. NaN is no step. */
@@ -150,7 +151,8 @@ static long times_fraction(long value, const Fraction *fraction) {
     const long remainder = product - quotient * fraction->denominator;
     const long excess = 2 * (long)abs(remainder) - fraction->denominator;
     const bool tie_goes_away = fraction->rounding == HALF_UP ? product > 0 : (quotient & 1) != 0;
-    const bool away = fraction->rounding != TOWARD_ZERO && (excess > 0 || (excess == 0 && tie_goes_away));
+    const bool away =
+        fraction->rounding != TOWARD_ZERO && (excess > 0 || (excess == 0 && tie_goes_away));
     return away ? quotient + (product > 0 ? 1 : -1) : quotient;
 }
 
