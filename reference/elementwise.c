@@ -48,6 +48,16 @@ static bool shape(const assay_problem *problem, assay_tensor *out, assay_error *
                     ", a product of codes can overflow 32 bits",
                     problem->in[0].quantization.zero, problem->in[1].quantization.zero);
     }
+    const int32_t type = problem->out.type;
+    for (int32_t end = 0; end < 2 && !assay_type_is_float(type) && !assay_type_is_quantized(type);
+         end++) {
+        const double size = fabsf(elementwise_params(problem)->clamp[end]);
+        if (size > 0x1p61 &&
+            (isfinite(size) || (elementwise_params(problem)->clamp[end] > 0) != end)) {
+            return FAIL(error,
+                        "a limit of an integer result is at most 2^61 in magnitude, or open");
+        }
+    }
     return assay_broadcast_shape(&problem->in[0], &problem->in[1], 0, out, error);
 }
 

@@ -13,10 +13,10 @@ note() {
 "
 }
 
-# Runs a backend, notes its verdict, and returns the status of `assay run`.
+# check NAME [OPTION]: runs a backend, notes its verdict, and returns the status of `assay run`.
 check() {
     echo "== $1"
-    "$build/assay" run -b "$1" --suite "$suite" -o "$build/results/$1.json"
+    "$build/assay" run -b "$1" --suite "$suite" -o "$build/results/$1.json" ${2:+"$2"}
     status=$?
     case $status in
     0) note "$1" "no case of the $suite suite failed" ;;
@@ -32,7 +32,7 @@ for name in $own $third_party; do
 done
 
 for name in $own; do
-    check "$name" || failed=1
+    check "$name" --require=no-partial || failed=1
 done
 for name in $third_party; do
     if [ -e "$build/backends/$name.so" ]; then

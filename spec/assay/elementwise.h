@@ -26,7 +26,8 @@
  * `overflow` has no effect on floats or codes, which follow NUM-6.
  *
  * @clause{ELT-6,Clamping integers} For an integer output, the limits of `clamp` are rounded to the
- * nearest integers, with ties to even. They limit the exact result before `overflow` applies.
+ * nearest integers, with ties to even. They limit the exact result before `overflow` applies. A limit
+ * is at most 2⁶¹ in magnitude, or is the infinity that leaves its side open.
  *
  * | operators | floats | codes | integers |
  * |---|---|---|---|

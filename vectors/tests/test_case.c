@@ -69,6 +69,8 @@ TEST(a_malformed_line_names_its_cause) {
         {"add f32 x=2x3 y=2", "do not broadcast: 3 meets 2"},
         {"add f32 x=1 y=1 clamp=1,0", "1 is above 0"},
         {"add f32 x=1 y=1 clamp=nan,0", "clamp is from"},
+        {"add s32 x=1 y=1 overflow=wrap clamp=1e19,inf", "at most 2^61"},
+        {"add s32 x=1 y=1 clamp=inf,inf", "at most 2^61"},
         {"add f32 x=1 y=1 clamp=z", "clamp: 'z'"},
         {"lu_brelu f32 x=1 min=2 max=1", "below the lower limit"},
         {"max_pool f32 x=1x4x4x1 window=3", "window takes 2 values, not 1"},
