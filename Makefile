@@ -1,6 +1,8 @@
 # make               builds build/assay, its worker, libassay and the backends; installs nothing
 # make test          installs what is missing, and runs the tests
 # make conformance   installs what is missing, checks the backends and writes the site
+# make vendors       does the same with every library that Assay has an adapter for
+# make faults        measures what the suites catch
 #
 # SETUP=no skips the installing. BUILD=DIR moves the output. CROSS=aarch64-linux-gnu- builds only the
 # worker and the backends that need no library, for `assay run --exec`.

@@ -125,6 +125,9 @@ static ExitStatus conclude(const json_t *results, const Options *options, GError
     if (path && count > 0) {
         results_save(results, path, problem ? NULL : &problem);
     }
+    if (options->observe && !path) {
+        print_behaviour(results);
+    }
     if (count > 0) {
         print_results(results, !*json_text(results, "suite") && count <= MOST_SHOWN_ONE_BY_ONE);
     }

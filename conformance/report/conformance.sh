@@ -2,6 +2,7 @@
 # conformance.sh BUILD SUITE 'OWN BACKENDS' 'THIRD-PARTY BACKENDS'
 # Runs the backends, writes the site and prints the verdicts. Fails if one of Assay's own backends
 # fails or cannot run, or if the site cannot be written. Others' failures are results to publish.
+# The backends in $SMOKE_ONLY are too slow for more than that suite.
 set -u
 
 build=$1 suite=$2 own=$3 third_party=$4
@@ -13,13 +14,17 @@ note() {
 "
 }
 
-# check NAME [OPTION]: runs a backend, notes its verdict, and returns the status of `assay run`.
+# check BACKEND [OPTION]: runs a backend, notes its verdict, and returns the status of `assay run`.
 check() {
     echo "== $1"
-    "$build/assay" run -b "$1" --suite "$suite" -o "$build/results/$1.json" ${2:+"$2"}
+    case " ${SMOKE_ONLY:-} " in
+    *" $1 "*) own_suite=smoke ;;
+    *) own_suite=$suite ;;
+    esac
+    "$build/assay" run -b "$1" --suite "$own_suite" -o "$build/results/$1.json" --observe ${2:+"$2"}
     status=$?
     case $status in
-    0) note "$1" "no case of the $suite suite failed" ;;
+    0) note "$1" "no case of the $own_suite suite failed" ;;
     1) note "$1" "NONCONFORMANT: its page lists the findings" ;;
     *) note "$1" "NO VERDICT: the run ended with status $status, for the reason above" ;;
     esac
@@ -35,7 +40,7 @@ for name in $own; do
     check "$name" --require=no-partial || failed=1
 done
 for name in $third_party; do
-    if [ -e "$build/backends/$name.so" ]; then
+    if [ -e "$build/backends/${name%%:*}.so" ] || [ -e "$build/aarch64/backends/$name.so" ]; then
         check "$name"
     else
         note "$name" "skipped: it was not built"

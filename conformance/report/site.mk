@@ -1,6 +1,7 @@
 # `make docs` writes the site without results, and `make conformance` with them.
+# `make vendors` does so for every library.
 
-.PHONY: docs conformance run-conformance
+.PHONY: docs vendors conformance run-conformance
 
 AWESOME_CSS ?= /usr/share/doxygen-awesome-css
 MATHJAX ?= /usr/share/javascript/mathjax
@@ -8,7 +9,10 @@ export AWESOME_CSS MATHJAX
 
 SUITE ?= full
 OWN_BACKENDS ?= simd opencl
-THIRD_PARTY_BACKENDS ?= xnnpack
+THIRD_PARTY_BACKENDS ?= xnnpack onednn
+ALL_THIRD_PARTY_BACKENDS := xnnpack onednn onednn:isa=avx2 qnnpack nnacl clblast acl-opencl acl-neon
+# Its kernels are compiled anew for each shape.
+export SMOKE_ONLY ?= acl-opencl
 
 # What `assay report` needs goes to $(BUILD)/share. It is `assay report` that names a missing part.
 SHARE := $(BUILD)/share
@@ -45,6 +49,9 @@ docs: $(BUILD)/assay $(SHARE)/sources
 # A second make, because the first has already looked for the libraries that set-up installs.
 conformance: setup-conformance
 	@$(MAKE) --no-print-directory -j$(JOBS) run-conformance
+
+vendors: build-vendors
+	@$(MAKE) --no-print-directory run-conformance THIRD_PARTY_BACKENDS='$(ALL_THIRD_PARTY_BACKENDS)'
 
 run-conformance: all
 	@conformance/report/conformance.sh $(BUILD) '$(SUITE)' '$(OWN_BACKENDS)' '$(THIRD_PARTY_BACKENDS)'

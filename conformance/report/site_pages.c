@@ -1,5 +1,6 @@
 #include "conformance/report/site_pages.h"
 
+#include "conformance/report/site_behaviour.h"
 #include "conformance/report/site_detection.h"
 #include "conformance/report/site_markup.h"
 #include "conformance/report/site_run.h"
@@ -135,6 +136,10 @@ static void put_front_page(GString *page, const json_t *runs, const json_t *dete
                               "status. A backend's name leads to its signatures and findings.\n\n");
         put_matrix(page, runs, shortfalls);
         put_legend(page);
+        g_string_append(page, has_behaviour(runs)
+                                  ? "\nThe page @ref " BEHAVIOUR_PAGE
+                                    " shows why two libraries that both conform may differ.\n\n"
+                                  : "");
     }
     if (detection) {
         put_detection_summary(page, detection);
@@ -166,6 +171,9 @@ char *site_pages(const json_t *runs, const json_t *detection, const char *const 
     }
     for (size_t run = 0; run < count; run++) {
         put_run_page(page, json_array_get(runs, run), run + 1, shortfalls[run]);
+    }
+    if (has_behaviour(runs)) {
+        put_behaviour_page(page, runs);
     }
     if (detection) {
         put_detection_page(page, detection);

@@ -168,7 +168,7 @@ static void print_table(const json_t *results) {
     json_decref(table.widths);
 }
 
-static void print_behaviour(const json_t *results) {
+void print_behaviour(const json_t *results) {
     size_t position;
     const json_t *row;
     json_array_foreach(json_object_get(results, "operators"), position, row) {
@@ -219,9 +219,6 @@ void print_results(const json_t *results, bool every_case) {
     if (json_object_get(results, "closing")) {
         printf("CRASH as the backend closed (RUN-1): the worker %s\n\n",
                json_text(results, "closing"));
-    }
-    if (json_is_true(json_object_get(results, "observed"))) {
-        print_behaviour(results);
     }
     print_table(results);
     print_totals(results);

@@ -12,6 +12,9 @@ void print_failure(const json_t *record);
  * not pass is shown, and otherwise the minimal case of each finding. */
 void print_results(const json_t *results, bool every_case);
 
+/* What was observed of each operator and signature that ran. */
+void print_behaviour(const json_t *results);
+
 /* Returns whether there are any. */
 bool print_stale_waivers(const json_t *results);
 

@@ -26,6 +26,7 @@ is_provided() {
     g++) command -v "${CXX:-g++}" >/dev/null ;;
     libgemmlowp-dev) "${CXX:-g++}" -E -include gemmlowp/fixedpoint/fixedpoint.h -x c++ /dev/null >/dev/null ;;
     libxnnpack-dev) has_header xnnpack.h ;;
+    libdnnl-dev) has_header dnnl.h ;;
     libpthreadpool-dev) has_header pthreadpool.h ;;
     ocl-icd-opencl-dev) has_header CL/cl.h ;;
     pocl-opencl-icd) ls /etc/OpenCL/vendors/*.icd >/dev/null ;;

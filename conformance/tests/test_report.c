@@ -211,6 +211,15 @@ static void refuses_bad_input(G_GNUC_UNUSED void **state) {
     succeed("test ! -e new && grep -q mine used/index.html");
 }
 
+static void sets_behaviour_side_by_side(G_GNUC_UNUSED void **state) {
+    succeed("for f in none other_scheme; do assay run -b $PLUGINS/subtle.so:fault=$f --observe "
+            "--suite smoke "
+            "--op conv2d --type qu8 -o $f.json; done; assay report none.json other_scheme.json -o "
+            "sides");
+    SHOWS("sides/site_behaviour.html", "fault=none precise", "fault=other_scheme double 1 out[");
+    SHOWS("sides/index.html", "Behaviour side by side");
+}
+
 /* A stand-in for assay: a backend's name ends in the status of its run. */
 static void check_conformance(int status, const char *own, const char *others, const char *ending) {
     put_file("assay-stand-in",
@@ -241,6 +250,7 @@ static void only_our_own_backends_fail_make_conformance(G_GNUC_UNUSED void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shows_statuses_and_findings),
+        cmocka_unit_test(sets_behaviour_side_by_side),
         cmocka_unit_test(only_the_whole_full_suite_certifies),
         cmocka_unit_test(text_of_a_results_file_stays_text),
         cmocka_unit_test(replaces_only_its_own_files),
