@@ -37,4 +37,4 @@ $(BUILD)/objects/reference/tests/gemmlowp_shim.o: reference/tests/gemmlowp_shim.
 $(BUILD)/objects/conformance/tests/plugins/%.o: PART_FLAGS = -D_GNU_SOURCE
 $(TEST_PLUGINS): $(BUILD)/tests/plugins/%.so: $(BUILD)/objects/conformance/tests/plugins/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) -shared $^ -lm
+	$(LINK) -shared $^ $(PLUGIN_LIBS) -lm

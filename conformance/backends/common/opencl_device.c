@@ -133,6 +133,7 @@ const char *opencl_open(const assay_option *options, assay_identity *identity) {
     cl_device_id device = NULL;
     const char *message = choose_platform(options, &platform);
     message = message ? message : choose_device(options, &platform, &device);
+    message = message ? message : opencl_start_log(platform_name(platform.id).text);
     if (message) {
         return message;
     }

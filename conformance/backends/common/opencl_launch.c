@@ -182,7 +182,8 @@ const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
     const char *message = enqueue(kernel, range, arguments, count);
     /* Even after an error, since transfers may still be using the images. */
     const cl_int status = clFinish(opencl_session.queue);
-    message = message ? message : opencl_check(status, "run the kernel");
+    const char *logged = opencl_read_log();
+    message = logged ? logged : message ? message : opencl_check(status, "run the kernel");
     for (size_t i = 0; i < count; i++) {
         Buffer *buffer = &buffers[i];
         for (size_t piece = 0; piece < buffer->pieces.count && !message; piece++) {

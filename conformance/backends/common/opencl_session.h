@@ -35,4 +35,10 @@ size_t opencl_piece_offset(const OpenclPieces *pieces, size_t piece);
 void opencl_release_programs(void);
 void opencl_release_buffers(void);
 
+/* Before the context is made, on the platform with this name. */
+const char *opencl_start_log(const char *platform);
+
+/* What the platform logged since the last call, as a message. */
+const char *opencl_read_log(void);
+
 #endif

@@ -21,10 +21,14 @@ $(BUILD)/generated/opencl/%.c: $(OPENCL_PRELUDE) $(OPENCL)/%.cl
 	    od -A n -v -t o1 | sed "s/[0-7][0-7]*/'\\\\&',/g"; \
 	  echo '0};'; } > $@
 
+$(OPENCL_HOST_OBJECTS): PART_FLAGS = -D_POSIX_C_SOURCE=200809L
+
 $(OPENCL_PROGRAMS): %.o: %.c
 	$(COMPILE)
 
 # The test also calls the host layer itself, with faulty kernels.
 $(BUILD)/tests/conformance/tests/test_opencl: $(OPENCL_HOST_OBJECTS)
 $(BUILD)/tests/conformance/tests/test_opencl: private HOST_LIBS += -lOpenCL
+$(BUILD)/tests/plugins/racy.so: $(OPENCL_HOST_OBJECTS)
+$(BUILD)/tests/plugins/racy.so: private PLUGIN_LIBS := -lOpenCL
 endif
