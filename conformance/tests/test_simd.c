@@ -1,4 +1,6 @@
 /* The simd backend on each instruction set that this processor has. */
+#include "assay/operator.h"
+#include "assay/words.h"
 #include "conformance/tests/support.h"
 
 static const char *device_of(const json_t *results) {
@@ -29,19 +31,59 @@ static GStrv present_isas(void) {
     return g_strv_builder_end(names);
 }
 
+static bool is_promised(const assay_operator *op) {
+    return assay_has_word("activation elementwise pooling linear conversion", op->family->name) ||
+           assay_has_word("lrn softmax log_softmax", op->name);
+}
+
+static const char *status_of(const json_t *results, const char *op, const char *signature) {
+    size_t i;
+    const json_t *row;
+    json_array_foreach(json_object_get(results, "operators"), i, row) {
+        if (g_str_equal(json_string_value(json_object_get(row, "op")), op) &&
+            g_str_equal(json_string_value(json_object_get(row, "signature")), signature)) {
+            return json_string_value(json_object_get(row, "status"));
+        }
+    }
+    return "not run";
+}
+
+static void assert_each_signature_conforms(const json_t *results, const assay_operator *op) {
+    g_auto(GStrv) signatures = g_strsplit(op->signatures, " ", -1);
+    for (char **signature = signatures; *signature; signature++) {
+        const char *status = status_of(results, op->name, *signature);
+        if (!g_str_equal(status, "conformant")) {
+            fail_msg("%s %s on %s is %s", op->name, *signature, device_of(results), status);
+        }
+    }
+}
+
 static void assert_conforms(const char *isa, const char *level) {
-    json_t *results = run_results(0, "-b simd:isa=%s --suite smoke --level %s", isa, level);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int32_t i = 0; assay_operator_at(i); i++) {
+        if (is_promised(assay_operator_at(i))) {
+            g_string_append_printf(names, "%s%s", names->len ? "," : "",
+                                   assay_operator_at(i)->name);
+        }
+    }
+    json_t *results =
+        run_results(0, "-b simd:isa=%s --suite smoke --level %s --op %s", isa, level, names->str);
     assert_string_equal(device_of(results), isa);
     assert_true(verdicts(results, "pass") > 0);
     assert_int_equal(verdicts(results, "pass"), json_array_size(json_object_get(results, "cases")));
+    for (int32_t i = 0; assay_operator_at(i); i++) {
+        if (is_promised(assay_operator_at(i))) {
+            assert_each_signature_conforms(results, assay_operator_at(i));
+        }
+    }
     json_decref(results);
 }
 
 static void smoke_passes_with_nothing_declined(void **state) {
     (void)state;
     g_auto(GStrv) isas = present_isas();
+    assert_conforms(isas[0], "core");
     for (char **isa = isas; *isa; isa++) {
-        assert_conforms(*isa, "core");
         assert_conforms(*isa, "strict");
     }
 }

@@ -11,15 +11,14 @@ SIMD_FLAGS_sse41 := -DSIMD_SSE41 -msse4.1
 SIMD_FLAGS_avx2 := -DSIMD_AVX2 -mavx2 -mfma
 SIMD_FLAGS_avx512 := -DSIMD_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma
 SIMD_FLAGS_neon := -DSIMD_NEON $(if $(SIMD_ARM32),-march=armv7-a -mfpu=neon)
-# Vectors never cross a file's boundary, so their calling convention does not matter.
-SIMD_FLAGS_baseline := -Wno-psabi
 
 SIMD_OBJECTS := $(call objects_in,$(SIMD))
 
+# No vector is passed between files by value, so their calling convention does not matter.
 define simd_isa
 SIMD_OBJECTS += $(patsubst $(SIMD)/kernels/%.c,$(BUILD)/objects/$(SIMD)/$(1)/%.o, \
 	$(wildcard $(SIMD)/kernels/*.c))
-$(BUILD)/objects/$(SIMD)/$(1)/%.o: PART_FLAGS = -DSIMD_ISA=$(1) $(SIMD_FLAGS_$(1))
+$(BUILD)/objects/$(SIMD)/$(1)/%.o: PART_FLAGS = -DSIMD_ISA=$(1) -Wno-psabi $(SIMD_FLAGS_$(1))
 $(BUILD)/objects/$(SIMD)/$(1)/%.o: $(SIMD)/kernels/%.c $(SIMD)/backend.mk Makefile
 	@mkdir -p $$(@D)
 	$$(COMPILE)
@@ -31,4 +30,4 @@ $(BUILD)/backends/simd.so: $(SIMD_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ -lm
 
-$(BUILD)/lint/$(SIMD)/kernels/%.tidy: LINT_FLAGS = -DSIMD_ISA=baseline
+$(BUILD)/lint/$(SIMD)/kernels/%.tidy: LINT_FLAGS = -DSIMD_ISA=baseline -Wno-psabi

@@ -15,10 +15,10 @@ void copy_run(Run to, Run from, int32_t size, int64_t count) {
         memcpy(to.data, from.data, (size_t)(size * count));
     } else if (size == sizeof(float)) {
         copy_each(to, from, sizeof(float), count);
-    } else if (size == 1) {
-        copy_each(to, from, 1, count);
+    } else if (size == sizeof(int16_t)) {
+        copy_each(to, from, sizeof(int16_t), count);
     } else {
-        copy_each(to, from, (size_t)size, count);
+        copy_each(to, from, 1, count);
     }
 }
 

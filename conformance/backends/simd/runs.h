@@ -30,7 +30,7 @@ static inline Run pixel_run(const assay_tensor *tensor, int64_t image, int64_t r
                  strides[3]};
 }
 
-/* Copies `count` elements of `size` bytes. */
+/* Copies `count` elements of 1, 2 or 4 bytes. */
 void copy_run(Run to, Run from, int32_t size, int64_t count);
 
 enum {

@@ -43,6 +43,13 @@ static inline Cells real_cells(const Slide *slide, int64_t position) {
                    cells_within(slide, slide->extent - origin)};
 }
 
+/* LIN-13: the pixel whose copy of the weights puts a cell on an output, or -1 if there is none. */
+static inline int64_t transposed_source(const Slide *slide, int64_t position, int64_t cell) {
+    const int64_t origin = position + slide->before - cell * slide->dilation;
+    const int64_t source = origin / slide->stride;
+    return origin >= 0 && origin % slide->stride == 0 && source < slide->extent ? source : -1;
+}
+
 /* One output pixel and the real cells of its window. */
 typedef struct {
     int64_t image;

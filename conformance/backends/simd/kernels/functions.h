@@ -2,6 +2,9 @@
 #ifndef SIMD_FUNCTIONS_H
 #define SIMD_FUNCTIONS_H
 
+#include <float.h>
+#include <math.h>
+
 #include "conformance/backends/simd/kernels/vector.h"
 
 #define SIGN_BIT 0x80000000U
@@ -9,6 +12,10 @@
 /* Adding this to a number below 2^22 rounds it to an integer, with ties to even, and leaves that
  * integer in the low bits of the sum. */
 #define ROUNDER 0x1.8p23F
+
+/* ln 2 in two parts. The head has 15 bits, so its product with an exponent is exact. */
+#define LN2_HEAD 0x1.62e4p-1F
+#define LN2_TAIL 0x1.7f7d1cp-20F
 
 static ASSAY_INLINE Floats limited(Floats x, float lo, float hi) {
     return at_most(at_least(x, splat(lo)), splat(hi));
@@ -22,9 +29,17 @@ static ASSAY_INLINE Floats with_sign_of(Floats x, Floats sign) {
     return (Floats)((Words)magnitude(x) | ((Words)sign & SIGN_BIT));
 }
 
+static ASSAY_INLINE Ints is_number(Floats x) {
+    return x >= -INFINITY;
+}
+
 /* The larger of two values, or NaN if either is one. */
 static ASSAY_INLINE Floats maximum(Floats a, Floats b) {
-    return choose(b >= -__builtin_inff(), at_least(a, b), b);
+    return choose(is_number(b), at_least(a, b), b);
+}
+
+static ASSAY_INLINE Floats minimum(Floats a, Floats b) {
+    return choose(is_number(b), at_most(a, b), b);
 }
 
 /* For x below 2^22 in magnitude. */
@@ -32,9 +47,33 @@ static ASSAY_INLINE Words nearest_integer(Floats x) {
     return (Words)(x + ROUNDER) - (Words)splat(ROUNDER);
 }
 
+/* For x within the range of s32. */
+static ASSAY_INLINE Words truncated(Floats x) {
+    return (Words) __builtin_convertvector(x, Ints);
+}
+
 static ASSAY_INLINE Floats to_floats(Words integers) {
     return __builtin_convertvector((Ints)integers, Floats);
 }
+
+static ASSAY_INLINE Doubles widened(Floats x) {
+    return __builtin_convertvector(x, Doubles);
+}
+
+static ASSAY_INLINE Floats narrowed(Doubles x) {
+    return __builtin_convertvector(x, Floats);
+}
+
+/* The coefficient of the highest power comes first. */
+static ASSAY_INLINE Floats polynomial(Floats x, const float *coefficients, size_t count) {
+    Floats sum = splat(coefficients[0]);
+    UNROLLED for (size_t i = 1; i < count; i++) {
+        sum = multiply_add(x, sum, splat(coefficients[i]));
+    }
+    return sum;
+}
+
+#define POLYNOMIAL(x, coefficients) polynomial(x, coefficients, ASSAY_COUNT_OF(coefficients))
 
 /* For n from -126 to 127. */
 static ASSAY_INLINE Floats power_of_two(Words n) {
@@ -48,25 +87,28 @@ typedef struct {
 } Exponential;
 
 /* With r = x - n ln 2 within 0.35 of 0, the Taylor series of e^r - 1 up to r^7 is off by less than
- * 2^-27. The head of ln 2 has 15 bits, so its product with n is exact even without FMA. */
+ * 2^-27. */
 static ASSAY_INLINE Exponential split_exponential(Floats x) {
+    static const float series[] = {1.0F / 5040, 1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F};
     const Words n = nearest_integer(x * 0x1.715476p0F);
-    Floats r = multiply_add(to_floats(n), splat(-0x1.62e4p-1F), x);
-    r = multiply_add(to_floats(n), splat(-0x1.7f7d1cp-20F), r);
-    Floats series = multiply_add(r, splat(1.0F / 5040), splat(1.0F / 720));
-    series = multiply_add(r, series, splat(1.0F / 120));
-    series = multiply_add(r, series, splat(1.0F / 24));
-    series = multiply_add(r, series, splat(1.0F / 6));
-    series = multiply_add(r, series, splat(1.0F / 2));
-    return (Exponential){n, multiply_add(r * r, series, r)};
+    Floats r = multiply_add(to_floats(n), splat(-LN2_HEAD), x);
+    r = multiply_add(to_floats(n), splat(-LN2_TAIL), r);
+    return (Exponential){n, multiply_add(r * r, POLYNOMIAL(r, series), r)};
 }
 
-/* Beyond the limits the result rounds to 0 or overflows. Between them 2^n may not be a normal
- * number, so it is applied in two halves. */
-static ASSAY_INLINE Floats exponential(Floats x) {
-    const Exponential e = split_exponential(limited(x, -104, 89));
+/* 2^n may not be a normal number, so it is applied in two halves. */
+static ASSAY_INLINE Floats joined(Exponential e) {
     const Words half = (Words)((Ints)e.n >> 1);
     return (1 + e.excess) * power_of_two(half) * power_of_two(e.n - half);
+}
+
+/* Beyond these limits an exponential rounds to 0 or overflows. */
+static ASSAY_INLINE Floats limited_exponent(Floats x) {
+    return limited(x, -104, 89);
+}
+
+static ASSAY_INLINE Floats exponential(Floats x) {
+    return joined(split_exponential(limited_exponent(x)));
 }
 
 /* e^x - 1 for x <= 0, without cancellation near 0. Below the limit it rounds to -1. */
@@ -74,6 +116,94 @@ static ASSAY_INLINE Floats exponential_minus_one(Floats x) {
     const Exponential e = split_exponential(at_least(x, splat(-20)));
     const Floats power = power_of_two(e.n);
     return multiply_add(power, e.excess, power - 1);
+}
+
+/* x as 2^exponent times a fraction from the root of 1/2 to that of 2. The exponent of 0, of
+ * infinity, of NaN and of a negative number is that number's logarithm. */
+typedef struct {
+    Floats exponent;
+    Floats fraction;
+} Scientific;
+
+static ASSAY_INLINE Scientific scientific(Floats x) {
+    const Ints is_tiny = x < FLT_MIN;
+    const Words bits = (Words)choose(is_tiny, x * 0x1p23F, x);
+    const Words n = (Words)((Ints)(bits - (Words)splat(0x1.6a09e6p-1F)) >> 23);
+    const Floats special = choose(x == 0, splat(-INFINITY), choose(x < 0, splat(NAN), x));
+    return (Scientific){
+        choose((x > 0) & (x < INFINITY), to_floats(n - ((Words)is_tiny & 23)), special),
+        (Floats)(bits - (n << 23))};
+}
+
+/* With s = f / (2 + f), ln(1 + f) = 2 (s + s^3 / 3 + ...). Since 2s = f - s f, the exact f can lead
+ * the sum, and the roundings fall on a small correction. */
+static ASSAY_INLINE Floats logarithm(Floats x) {
+    static const float series[] = {2.0F / 9, 2.0F / 7, 2.0F / 5, 2.0F / 3};
+    const Scientific parts = scientific(x);
+    const Floats f = parts.fraction - 1;
+    const Floats s = f / (2 + f);
+    const Floats correction = s * (f - s * s * POLYNOMIAL(s * s, series));
+    return parts.exponent * LN2_HEAD + (f + (parts.exponent * LN2_TAIL - correction));
+}
+
+/* ln(1 + x) for x from 0 to 1. The second term restores what the sum rounded away. */
+static ASSAY_INLINE Floats logarithm_of_one_plus(Floats x) {
+    const Floats sum = 1 + x;
+    return logarithm(sum) + (x - (sum - 1)) / sum;
+}
+
+/* The same series to s^13, which is off by less than 2^-39 of the result. */
+static ASSAY_INLINE Doubles precise_logarithm(Floats x) {
+    const Scientific parts = scientific(x);
+    const Doubles s = (widened(parts.fraction) - 1) / (widened(parts.fraction) + 1);
+    Doubles series = {0};
+    UNROLLED for (int32_t power = 13; power > 0; power -= 2) {
+        series = series * (s * s) + 2.0 / power;
+    }
+    return widened(parts.exponent) * 0x1.62e42fefa39efp-1 + s * series;
+}
+
+/* Infinities count as whole. */
+static ASSAY_INLINE Ints is_whole(Floats x) {
+    const Floats size = magnitude(x);
+    return (size >= 0x1p23F) | (size + 0x1p23F - 0x1p23F == size);
+}
+
+/* `pow` of IEEE 754. What binary32 loses of y ln |x| returns as a factor 1 + lost. */
+static ASSAY_INLINE Floats raised(Floats x, Floats y) {
+    const Doubles exponent = widened(y) * precise_logarithm(magnitude(x));
+    const Floats rounded = narrowed(exponent);
+    const Floats head = limited_exponent(rounded);
+    const Floats lost = choose(head == rounded, narrowed(exponent - widened(head)), splat(0));
+    Exponential e = split_exponential(head);
+    e.excess = multiply_add(lost, 1 + e.excess, e.excess);
+    const Floats size = choose((y == 0) | (magnitude(x) == 1), splat(1), joined(e));
+    const Floats result = choose(is_whole(y) & ~is_whole(y * 0.5F), with_sign_of(size, x), size);
+    return choose((x < 0) & (x > -INFINITY) & ~is_whole(y), splat(NAN), result);
+}
+
+/* e^(x^2 / 2) times the normal distribution's tail beyond x, for x from 0 to 15. The polynomial
+ * interpolates x + 4 times that at the Chebyshev nodes of this range. */
+static ASSAY_INLINE Floats scaled_normal_tail(Floats x) {
+    static const float fit[] = {-0.000125558392F, 0.000188996521F, 0.00156688166F, -0.00352097279F,
+                                -0.00752540259F,  0.0604061857F,   -0.186523303F,  0.387136698F,
+                                -0.607896566F,    0.755285144F};
+    return POLYNOMIAL((x - 4) / (x + 4), fit) / (x + 4);
+}
+
+/* The angle of (x, y) in degrees, for x and y from 0. It is exact on the axes and the diagonal,
+ * because it is measured from the nearest of them. That leaves a tangent below 0.42, where the
+ * Taylor series up to t^13 is off by less than 10^-5 degree. */
+static ASSAY_INLINE Floats quadrant_angle(Floats x, Floats y) {
+    static const float series[] = {1.0F / 13, -1.0F / 11, 1.0F / 9, -1.0F / 7,
+                                   1.0F / 5,  -1.0F / 3,  1};
+    const Floats low = at_most(x, y);
+    const Floats high = at_least(at_least(x, y), splat(FLT_MIN));
+    const Ints is_diagonal = low > high * 0.41421356F;
+    const Floats t = choose(is_diagonal, low - high, low) / choose(is_diagonal, low + high, high);
+    const Floats angle =
+        choose(is_diagonal, splat(45), splat(0)) + t * POLYNOMIAL(t * t, series) * 57.29578F;
+    return choose(y > x, 90 - angle, angle);
 }
 
 #endif

@@ -4,8 +4,6 @@
 
 typedef assay_linear_params Params;
 
-static const char no_memory[] = "there is no memory for the packed operands";
-
 typedef struct {
     Weights weights;
     char *block;
@@ -65,20 +63,32 @@ static void release(assay_call *call) {
     }
 }
 
-static const char *prepare_conv2d(assay_call *call) {
-    const assay_tensor w = view_of(&call->problem.in[W], (const int32_t[]){1, 2, 3, 0});
+/* `axes` gives the weights' height, width, input channel and output channel. */
+static const char *prepare_product(assay_call *call, const int32_t axes[4]) {
+    const assay_tensor w = view_of(&call->problem.in[W], axes);
     const int64_t count = ((const Params *)call->problem.params)->groups;
     const Groups groups = {count, w.shape[3] / count, w.shape[3] / count, 1};
     if (!pack_constants(call, &w, groups, terms_per_step(w.type))) {
-        return no_memory;
+        return NO_MEMORY;
     }
     State *state = call->state;
     state->block = allocate_block(&state->weights);
-    return state->block ? NULL : no_memory;
+    return state->block ? NULL : NO_MEMORY;
+}
+
+static const char *prepare_conv2d(assay_call *call) {
+    return prepare_product(call, (const int32_t[]){1, 2, 3, 0});
 }
 
 static const char *run_conv2d(assay_call *call) {
     const Convolution job = prepared_convolution(call);
+    convolve(&job, ((State *)call->state)->block);
+    return NULL;
+}
+
+static const char *run_deconv2d(assay_call *call) {
+    Convolution job = prepared_convolution(call);
+    job.is_transposed = true;
     convolve(&job, ((State *)call->state)->block);
     return NULL;
 }
@@ -89,7 +99,7 @@ static const char *prepare_depthwise(assay_call *call) {
     const int64_t channels = call->problem.in[X].shape[3];
     const int64_t multiplier = w.shape[3] / channels;
     const Groups groups = {multiplier, channels, 1, multiplier};
-    return pack_constants(call, &w, groups, 1) ? NULL : no_memory;
+    return pack_constants(call, &w, groups, 1) ? NULL : NO_MEMORY;
 }
 
 static ASSAY_INLINE void depthwise_pixel(int32_t type, const Convolution *job, const Window *window,
@@ -108,7 +118,11 @@ static ASSAY_INLINE void depthwise_pixel(int32_t type, const Convolution *job, c
                 sum = accumulate(type, sum, x, row[u]);
             }
         }
-        store_sum(type, run_from(out, c), count, sum, strip, job->limits);
+        if (assay_type_is_quantized(type) && job->out.type == ASSAY_S32) {
+            store(ASSAY_S32, run_from(out, c), count, sum);
+        } else {
+            store_sum(type, run_from(out, c), count, sum, strip, job->limits);
+        }
     }
 }
 
@@ -133,6 +147,20 @@ static assay_tensor matrix_of(const assay_tensor *tensor, const assay_tensor *ou
     return view_of(&aligned, (const int32_t[]){UNIT, UNIT, out->rank - 2, out->rank - 1});
 }
 
+static const char *prepare_fully_connected(assay_call *call) {
+    return prepare_product(call, (const int32_t[]){UNIT, UNIT, 1, 0});
+}
+
+static const char *run_fully_connected(assay_call *call) {
+    const assay_problem *problem = &call->problem;
+    const State *state = call->state;
+    const assay_tensor x = matrix_of(&problem->in[X], &problem->out, 0);
+    const assay_tensor out = matrix_of(&problem->out, &problem->out, 0);
+    const Convolution job = convolution_of(&x, &out, &state->weights, problem->params);
+    convolve(&job, state->block);
+    return NULL;
+}
+
 /* A product is a 1 x 1 convolution whose weights are packed on each run. */
 static const char *run_matmul(assay_call *call) {
     const assay_problem *problem = &call->problem;
@@ -142,7 +170,7 @@ static const char *run_matmul(assay_call *call) {
     const bool allocated = allocate_weights(&weights, &first, (Groups){1, first.shape[3], 0, 1},
                                             terms_per_step(first.type));
     char *block = allocated ? allocate_block(&weights) : NULL;
-    const char *message = block ? NULL : no_memory;
+    const char *message = block ? NULL : NO_MEMORY;
     const int64_t count = assay_tensor_count(all) / all->shape[all->rank - 2] / first.shape[3];
     const void *packed = NULL;
     for (int64_t index = 0; block && index < count; index++) {
@@ -161,15 +189,23 @@ static const char *run_matmul(assay_call *call) {
     return message;
 }
 
-static const assay_steps conv2d_steps = {
-    .describe = describe, .prepare = prepare_conv2d, .run = run_conv2d, .release = release};
-static const assay_steps depthwise_steps = {
-    .describe = describe, .prepare = prepare_depthwise, .run = run_depthwise, .release = release};
+#define PREPARED_KERNEL(name, preparation)                                                         \
+    static const assay_steps name##_steps = {                                                      \
+        .describe = describe, .prepare = (preparation), .run = run_##name, .release = release}
+
+PREPARED_KERNEL(conv2d, prepare_conv2d);
+PREPARED_KERNEL(deconv2d, prepare_conv2d);
+PREPARED_KERNEL(depthwise, prepare_depthwise);
+PREPARED_KERNEL(fully_connected, prepare_fully_connected);
 static const assay_steps matmul_steps = {.describe = describe, .run = run_matmul};
 
-const assay_kernel TABLE(linear)[] = {
-    {"conv2d", "f32 qu8", ALL_CAPABILITIES, &conv2d_steps, NULL},
-    {"depthwise_conv2d", "f32 qu8", ALL_CAPABILITIES, &depthwise_steps, NULL},
-    {"matmul", "f32", ALL_CAPABILITIES, &matmul_steps, NULL},
+#define SIGNATURES TO_8_BITS " qu8,qs8->qu8 qu8,qu8->s32 qs8,qs8->s32 qu8,qs8->s32"
+
+const assay_kernel IN_ISA(linear)[] = {
+    KERNEL_ROW("conv2d", SIGNATURES, conv2d),
+    KERNEL_ROW("deconv2d", SIGNATURES, deconv2d),
+    KERNEL_ROW("depthwise_conv2d", SIGNATURES, depthwise),
+    KERNEL_ROW("fully_connected", SIGNATURES, fully_connected),
+    KERNEL_ROW("matmul", SIGNATURES, matmul),
     {0},
 };

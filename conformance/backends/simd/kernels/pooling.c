@@ -1,11 +1,8 @@
 #include "conformance/backends/common/geometry.h"
+#include "conformance/backends/simd/kernels/fold.h"
 #include "conformance/backends/simd/kernels/kernel.h"
-#include "conformance/backends/simd/window.h"
 
 typedef assay_pooling_params Params;
-
-/* Takes one more cell into a window's tally. */
-typedef Vector (*Fold)(int32_t type, Vector tally, Vector cell);
 
 static inline Vector max_pool(int32_t type, Vector tally, Vector cell) {
     const Floats value = as_floats(type, cell);
@@ -17,6 +14,12 @@ static inline Vector avg_pool(int32_t type, Vector tally, Vector cell) {
     return assay_type_is_float(type) ? (Vector){.reals = tally.reals + cell.reals}
                                      : (Vector){.codes = tally.codes + cell.codes};
 }
+
+typedef enum {
+    LARGEST,
+    MEAN,
+    ROOT_OF_MEAN
+} Statistic;
 
 /* The share of one axis in the divisor of POOL-7. */
 static float counted_cells(const Params *params, const Slide *slide, const Cells *real) {
@@ -31,21 +34,10 @@ static float divisor_of(const Params *params, const Slide *slides, const Window 
     return cells > 0 ? cells : 1;
 }
 
-static ASSAY_INLINE Vector fold_window(int32_t type, const assay_tensor *x, const Slide *slides,
-                                       const Window *window, int64_t channel, Fold fold,
-                                       Vector tally) {
-    for (int64_t v = window->down.first; v < window->down.end; v++) {
-        for (int64_t u = window->across.first; u < window->across.end; u++) {
-            const Run cell = run_from(cell_run(x, slides, window, v, u), channel);
-            tally = fold(type, tally,
-                         load_centered(type, cell, x->shape[3] - channel, x->quantization.zero));
-        }
-    }
-    return tally;
-}
-
 /* A mean's tally starts at 0 and has the input's kind. Any other is a float that starts at -inf. */
-static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold fold, bool is_mean) {
+static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold fold,
+                              Statistic statistic) {
+    const bool is_mean = statistic != LARGEST;
     const Params *params = problem->params;
     const assay_tensor x = problem->in[0];
     const assay_tensor out = problem->out;
@@ -65,25 +57,33 @@ static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold f
                 : scale_ratio(x.quantization.scale, 1, out.quantization.scale, divisor);
         for (int64_t c = 0; c < out.shape[3]; c += LANES) {
             const Vector tally = fold_window(type, &x, slides, &window, c, fold, start);
-            store_result(type, run_from(output_run(&out, &window), c), out.shape[3] - c,
-                         (is_mean ? as_floats(type, tally) : tally.reals) * scale, limits);
+            const Floats scaled = (is_mean ? as_floats(type, tally) : tally.reals) * scale;
+            const Floats result = statistic == ROOT_OF_MEAN ? square_root(scaled) : scaled;
+            store(type, run_from(output_run(&out, &window), c), out.shape[3] - c,
+                  finished(type, result, limits));
         }
     }
 }
 
-static ASSAY_INLINE void pool_largest(int32_t type, const assay_problem *problem, Fold fold) {
-    pool(type, problem, fold, false);
+static ASSAY_INLINE void pool_largest(const assay_problem *problem, Fold fold) {
+    WITH_TYPE(problem->out.type, pool, problem, fold, LARGEST);
 }
 
-static ASSAY_INLINE void pool_mean(int32_t type, const assay_problem *problem, Fold fold) {
-    pool(type, problem, fold, true);
+static ASSAY_INLINE void pool_mean(const assay_problem *problem, Fold fold) {
+    WITH_TYPE(problem->out.type, pool, problem, fold, MEAN);
+}
+
+static ASSAY_INLINE void pool_root(const assay_problem *problem, Fold fold) {
+    WITH_FLOAT_TYPE(problem->out.type, pool, problem, fold, ROOT_OF_MEAN);
 }
 
 STATELESS_KERNEL(max_pool, pool_largest);
 STATELESS_KERNEL(avg_pool, pool_mean);
+STATELESS_KERNEL(add_square, pool_root);
 
-const assay_kernel TABLE(pooling)[] = {
-    {"max_pool", "f32 qu8", ALL_CAPABILITIES, &max_pool_steps, NULL},
-    {"avg_pool", "f32 qu8", ALL_CAPABILITIES, &avg_pool_steps, NULL},
+const assay_kernel IN_ISA(pooling)[] = {
+    KERNEL_ROW("max_pool", TO_8_BITS, max_pool),
+    KERNEL_ROW("avg_pool", TO_8_BITS, avg_pool),
+    KERNEL_ROW("l2_pool", FLOATS, add_square),
     {0},
 };

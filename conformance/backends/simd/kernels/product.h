@@ -18,6 +18,7 @@ typedef struct {
     Slide slides[2];
     Weights weights;
     Limits limits;
+    bool is_transposed;
 } Convolution;
 
 /* One output pixel. */
@@ -28,6 +29,10 @@ typedef struct {
 
 static inline int64_t terms_per_step(int32_t type) {
     return assay_type_is_float(type) ? 1 : 2;
+}
+
+static inline int64_t term_size(int32_t type) {
+    return (int64_t)sizeof(float) / terms_per_step(type);
 }
 
 /* A row has a spare vector at its end, because copy_terms() writes whole vectors. */
@@ -58,7 +63,7 @@ static ASSAY_INLINE const char *window_terms(int32_t type, const Convolution *jo
     const assay_tensor *x = &job->x;
     const int64_t depth = job->weights.depth;
     const int64_t width = job->slides[1].window;
-    const int64_t cell_size = depth * (int64_t)sizeof(float) / terms_per_step(type);
+    const int64_t cell_size = depth * term_size(type);
     const int64_t real_width = window->across.end - window->across.first;
     const bool cells_adjoin = job->slides[1].dilation * x->strides[2] == depth * x->strides[3];
     const int64_t cells_at_once = cells_adjoin ? real_width : 1;
@@ -80,6 +85,42 @@ static ASSAY_INLINE const char *window_terms(int32_t type, const Convolution *jo
     return buffer;
 }
 
+/* LIN-14: the terms of an output of deconv2d, with zeros for the weights that meet no pixel. */
+static ASSAY_INLINE const char *transposed_terms(int32_t type, const Convolution *job,
+                                                 const Window *window, int64_t group,
+                                                 char *buffer) {
+    const int64_t depth = job->weights.depth;
+    const int64_t cell_size = depth * term_size(type);
+    char *terms = buffer;
+    for (int64_t v = 0; v < job->slides[0].window; v++) {
+        const int64_t row = transposed_source(&job->slides[0], window->row, v);
+        for (int64_t u = 0; u < job->slides[1].window; u++, terms += cell_size) {
+            const int64_t column =
+                row < 0 ? -1 : transposed_source(&job->slides[1], window->column, u);
+            if (column < 0) {
+                memset(terms, 0, (size_t)cell_size);
+            } else {
+                const Run pixel = pixel_run(&job->x, window->image, row, column);
+                copy_terms(type, terms, run_from(pixel, group * depth), depth,
+                           job->x.quantization.zero);
+            }
+        }
+    }
+    return buffer;
+}
+
+static ASSAY_INLINE void store_tile(int32_t type, int64_t strips, const Convolution *job,
+                                    const Row *rows, int64_t height, const Vector *strip,
+                                    int64_t channel, Vector sums[][TILE_STRIPS]) {
+    for (int64_t i = 0; i < lesser(height, TILE_ROWS) * strips; i++) {
+        const int64_t r = i / strips;
+        const int64_t s = i % strips;
+        const int64_t first = channel + s * LANES;
+        store_sum(type, run_from(rows[r].out, first), job->weights.groups.channels - first,
+                  sums[r][s], strip + s * strip_length(&job->weights), job->limits);
+    }
+}
+
 /* Computes `height` rows by `strips` vectors of channels, from `channel`. Where the tile is taller
  * than the rows that are left, it repeats the last of them. */
 static ASSAY_INLINE void multiply_tile(int32_t type, int64_t strips, const Convolution *job,
@@ -97,7 +138,7 @@ static ASSAY_INLINE void multiply_tile(int32_t type, int64_t strips, const Convo
     }
     for (int64_t step = 0; step < job->weights.steps; step++) {
         UNROLLED for (int64_t r = 0; r < TILE_ROWS; r++) {
-            const Vector x = load(ASSAY_S32, (Run){(char *)terms[r] + step * sizeof(float), 0}, 1);
+            const Vector x = repeated(ASSAY_S32, terms[r] + step * sizeof(float));
             UNROLLED for (int64_t s = 0; s < strips; s++) {
                 sums[r][s] =
                     accumulate(type, sums[r][s], x, strip[s * length + STRIP_STEPS + step]);
@@ -105,18 +146,16 @@ static ASSAY_INLINE void multiply_tile(int32_t type, int64_t strips, const Convo
         }
     }
     /* Indexing `sums` by a variable would keep it out of the registers. */
-    Vector finished[TILE_ROWS][TILE_STRIPS];
+    Vector totals[TILE_ROWS][TILE_STRIPS];
     UNROLLED for (int64_t r = 0; r < TILE_ROWS; r++) {
         UNROLLED for (int64_t s = 0; s < strips; s++) {
-            finished[r][s] = sums[r][s];
+            totals[r][s] = sums[r][s];
         }
     }
-    for (int64_t r = 0; r < lesser(height, TILE_ROWS); r++) {
-        for (int64_t s = 0; s < strips; s++) {
-            const int64_t first = channel + s * LANES;
-            store_sum(type, run_from(rows[r].out, first), job->weights.groups.channels - first,
-                      finished[r][s], strip + s * length, job->limits);
-        }
+    if (job->out.type == type) {
+        store_tile(type, strips, job, rows, height, strip, channel, totals);
+    } else {
+        store_tile(job->out.type, strips, job, rows, height, strip, channel, totals);
     }
 }
 
@@ -136,27 +175,30 @@ static ASSAY_INLINE void multiply_block(int32_t type, const Convolution *job, co
     }
 }
 
-static ASSAY_INLINE void convolve_group(int32_t type, const Convolution *job, int64_t group,
-                                        char *block) {
-    Window window = first_window(job->slides);
-    while (window.image < job->out.shape[0]) {
-        Row rows[BLOCK_ROWS];
-        int64_t height = 0;
-        for (; height < BLOCK_ROWS && window.image < job->out.shape[0]; height++) {
-            char *buffer = block + height * row_size(&job->weights);
-            rows[height] =
-                (Row){window_terms(type, job, &window, group, buffer),
-                      group_run(&job->weights.groups, output_run(&job->out, &window), group)};
-            next_window(&window, job->slides, &job->out);
-        }
-        multiply_block(type, job, rows, height, group);
+/* Lays out the rows of the next block, moves `window` past them and returns their number. */
+static ASSAY_INLINE int64_t gather_block(int32_t type, const Convolution *job, Window *window,
+                                         int64_t group, char *block, Row *rows) {
+    int64_t height = 0;
+    for (; height < BLOCK_ROWS && window->image < job->out.shape[0]; height++) {
+        char *buffer = block + height * row_size(&job->weights);
+        rows[height] = (Row){job->is_transposed ? transposed_terms(type, job, window, group, buffer)
+                                                : window_terms(type, job, window, group, buffer),
+                             group_run(&job->weights.groups, output_run(&job->out, window), group)};
+        next_window(window, job->slides, &job->out);
     }
+    return height;
 }
 
 /* `block` is from allocate_block(). */
 static inline void convolve(const Convolution *job, char *block) {
     for (int64_t group = 0; group < job->weights.groups.count; group++) {
-        WITH_TYPE(job->x.type, convolve_group, job, group, block);
+        Window window = first_window(job->slides);
+        while (window.image < job->out.shape[0]) {
+            Row rows[BLOCK_ROWS];
+            const int64_t height =
+                WITH_TYPE(job->x.type, gather_block, job, &window, group, block, rows);
+            WITH_KIND(job->x.type, multiply_block, job, rows, height, group);
+        }
     }
 }
 

@@ -36,16 +36,19 @@
 #include <arm_neon.h>
 #endif
 
-/* Precedes a loop of at most 8 iterations, whose number is a constant after inlining. */
+/* Precedes a loop of at most 16 iterations, whose number is a constant after inlining. */
 #if defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 16")
 #endif
 
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES))); /* their arithmetic wraps */
+/* Twice as wide as a register. GCC splits their arithmetic in two, but compares lane by lane. */
+typedef double Doubles __attribute__((vector_size(8 * LANES)));
+typedef uint64_t Longs __attribute__((vector_size(8 * LANES)));
 typedef int16_t Shorts __attribute__((vector_size(2 * LANES)));
 typedef uint8_t Bytes __attribute__((vector_size(LANES)));
 
@@ -58,8 +61,26 @@ static ASSAY_INLINE Words splat_word(uint32_t value) {
 }
 
 /* Takes each lane from `yes` where a comparison held, and otherwise from `no`. */
+static ASSAY_INLINE Words choose_words(Ints held, Words yes, Words no) {
+    return ((Words)held & yes) | (~(Words)held & no);
+}
+
 static ASSAY_INLINE Floats choose(Ints held, Floats yes, Floats no) {
-    return (Floats)((held & (Ints)yes) | (~held & (Ints)no));
+    return (Floats)choose_words(held, (Words)yes, (Words)no);
+}
+
+/* Correctly rounded. */
+static ASSAY_INLINE Floats square_root(Floats x) {
+#if defined(X86)
+    return X86(sqrt_ps)(x);
+#elif defined(SIMD_NEON) && defined(__aarch64__)
+    return (Floats)vsqrtq_f32((float32x4_t)x);
+#else
+    for (int64_t lane = 0; lane < LANES; lane++) {
+        x[lane] = __builtin_sqrtf(x[lane]);
+    }
+    return x;
+#endif
 }
 
 /* a * b + c, with one rounding or two. */

@@ -70,7 +70,7 @@ static inline bool allocate_weights(Weights *weights, const assay_tensor *w, Gro
 static inline float channel_scale(const assay_problem *problem, int64_t channel) {
     const assay_linear_params *params = problem->params;
     if (params->multiplier) {
-        return ldexpf((float)params->multiplier, -31 - params->shift);
+        return fixed_point_scale(params->multiplier, params->shift);
     }
     return scale_ratio(problem->in[X].quantization.scale,
                        assay_tensor_scale(&problem->in[W], channel),
@@ -135,11 +135,15 @@ static ASSAY_INLINE Vector accumulate(int32_t type, Vector sum, Vector x, Vector
                : (Vector){.codes = multiply_add_pairs(x.codes, w.codes, sum.codes)};
 }
 
+/* `type` is that of the output. */
 static ASSAY_INLINE void store_sum(int32_t type, Run run, int64_t count, Vector sum,
                                    const Vector *strip, Limits limits) {
-    const Floats result =
-        assay_type_is_float(type) ? sum.reals : to_floats(sum.codes) * strip[STRIP_SCALE].reals;
-    store_result(type, run, count, result, limits);
+    if (assay_type_is_float(type)) {
+        sum = finished(type, sum.reals, limits);
+    } else if (type != ASSAY_S32) {
+        sum = finished(type, to_floats(sum.codes) * strip[STRIP_SCALE].reals, limits);
+    }
+    store(type, run, count, sum);
 }
 
 #endif
