@@ -62,7 +62,13 @@ static ASSAY_INLINE Words splat_word(uint32_t value) {
 
 /* Takes each lane from `yes` where a comparison held, and otherwise from `no`. */
 static ASSAY_INLINE Words choose_words(Ints held, Words yes, Words no) {
+#if defined(SIMD_AVX512)
+    /* Clang 14 turns the plain form into a masked vpternlog that gives wrong powers. */
+    return (Words)_mm512_mask_blend_epi32(_mm512_movepi32_mask((__m512i)held), (__m512i)no,
+                                          (__m512i)yes);
+#else
     return ((Words)held & yes) | (~(Words)held & no);
+#endif
 }
 
 static ASSAY_INLINE Floats choose(Ints held, Floats yes, Floats no) {
