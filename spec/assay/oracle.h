@@ -58,7 +58,8 @@
  * @clause{QUANT-2,The declared scheme} At `strict`, a quantized output equals the result of the
  * declared scheme of @ref rounding, wherever the element sits in the tensor. Each operator says
  * which form applies, and how its multiplier is computed. If that computation gives a σ that is not a
- * normal binary32, σ is the exact ratio of the scales, limited to the normal range and rounded.
+ * normal binary32, σ is the exact ratio of the scales, limited to the normal range and rounded. That
+ * applies to the final σ only. If a formula in binary32 overflows into NaN, the output may be anything.
  *
  * @clause{QUANT-3,Double rounding} Where an operator lists this term, a multiplier
  * @f$M \cdot 2^{-(31+n)}@f$ with n ≥ 1 adds @f$2^{-(n+1)}@f$ of a code at `core`: the error of
