@@ -139,11 +139,20 @@ static void code_values(Generator *g, const char *clauses) {
             put_scale(g, 0, step / 16);
             put_scale(g, OUT_SLOT, step / (1 << draw(g, 2, 3)));
         } else {
-            put_scale(g, 0, scale);
+            /* At the highest zero point no input is positive, so only odd turns keep it. */
+            const int32_t zero = draw_zero(g, 0);
+            const bool blind = turn % 2 == 0 && zero == assay_format_of(g->types[0])->highest;
+            put_quantization(g, 0, scale, blind ? zero / 2 : zero);
         }
         if (turn % 6 == 1 || turn % 6 == 4) {
             put_scale(g, OUT_SLOT, scale * draw_scale(g, -3, 2));
         }
+        emit(g, clauses);
+    }
+    if (codes == 256) {
+        put(g, "x=%d data=all", codes + 7);
+        put_params(g);
+        put_overshoot(g);
         emit(g, clauses);
     }
 }

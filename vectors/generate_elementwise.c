@@ -171,6 +171,26 @@ static void combinations(Generator *g) {
     }
 }
 
+static void add_rows(Generator *g, int32_t length) {
+    put(g, "x=%d y=%d", length, length);
+    emit_drawn(g, "ELT-1");
+    if (g->full && length > BYTE_LIMIT && (length < BLOCK_LIMIT || is_main(g))) {
+        put(g, "x=2x%d y=%d", length, length);
+        emit_drawn(g, "ELT-2");
+        put(g, "x=%dx2 y=%dx1", length, length);
+        emit_drawn(g, "ELT-2");
+    }
+}
+
+/* lengths() gives the other signatures no scalar operand in `smoke`. */
+static void scalar_operands(Generator *g) {
+    for (int32_t side = 0; !g->full && !is_main(g) && side <= is_main_signature(g); side++) {
+        const int32_t length = draw(g, 65, 127);
+        put(g, "x=%d y=%d", side ? 1 : length, side ? length : 1);
+        emit_drawn(g, "ELT-2");
+    }
+}
+
 static void emit_bias(Generator *g, int32_t turn, const char *clauses) {
     static const char *const activations[] = {"-inf,inf", "0,inf", "0,6"};
     put(g, "x.range=-8,8 clamp=%s", activations[turn % 3]);
@@ -182,6 +202,11 @@ static void add_combined_bias(Generator *g) {
     put_combined_image(g, channels);
     put(g, "bias=%d", channels);
     emit_bias(g, draw_level(g, "activation"), "ELT-18 NUM-7");
+}
+
+static void add_bias_rows(Generator *g, int32_t length) {
+    put(g, "x=2x%d bias=%d", length, length);
+    emit_bias(g, draw(g, 0, 2), "ELT-18 NUM-7");
 }
 
 static void biases(Generator *g) {
@@ -204,6 +229,7 @@ static void biases(Generator *g) {
                                      {NULL, NULL}};
     combine(g, factors, 12, add_combined_bias);
     bias_values(g);
+    edge_lengths(g, BYTE_LIMIT, SHORT_LIMIT, add_bias_rows);
 }
 
 static const Plan plans[] = {
@@ -235,6 +261,9 @@ void generate_elementwise(Generator *g) {
         broadcasts(g);
         combinations(g);
         elementwise_values(g);
+        scalar_operands(g);
+        edge_lengths(g, is_main_signature(g) ? BLOCK_LIMIT : NO_LIMIT,
+                     g->weight > 1 ? SHORT_LIMIT : BLOCK_LIMIT, add_rows);
     }
     if (elementwise_plan(g)->own_cases) {
         elementwise_plan(g)->own_cases(g);

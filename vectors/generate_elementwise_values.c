@@ -106,6 +106,25 @@ static void code_values(Generator *g) {
     emit_elementwise(g, "ELT-5 NUM-6");
 }
 
+/* Results that pass 2^15 before they saturate: by a small output scale, and then by zero points at
+ * the ends of the codes, with which a product does so at a multiplier below 1. */
+static void overshoots(Generator *g) {
+    for (int32_t turn = 0; turn < amount(g, g->weight > 1, 2); turn++) {
+        const double scale = draw_scale(g, -7, -6);
+        put(g, "x=1021 y=1021");
+        for (int32_t side = 0; side < 2; side++) {
+            const bool at_end = turn == 1 && assay_type_size(g->types[side]) == 1;
+            put_quantization(g, side, scale,
+                             at_end ? (int32_t)assay_format_of(g->types[side])->lowest
+                                    : draw_zero(g, side));
+        }
+        const int32_t exponent = turn ? -5 : -9;
+        put_scale(g, OUT_SLOT,
+                  natural_scale(g, scale, scale) * draw_scale(g, exponent, exponent + 1));
+        emit_elementwise(g, "NUM-6");
+    }
+}
+
 /* The ends of a type, and the factors whose products lie on either side of an end. */
 static char *edges_of(int32_t type) {
     static const int64_t magnitudes[] = {0,
@@ -265,6 +284,7 @@ void elementwise_values(Generator *g) {
         float_corners(g);
     } else if (g->quantized) {
         code_values(g);
+        overshoots(g);
     } else {
         integer_values(g);
     }

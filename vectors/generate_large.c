@@ -1,4 +1,4 @@
-/* The suite `large`: small cases in which one tensor's rows lie gigabytes apart. */
+/* Small cases in which one tensor alone has its rows apart: in the suite `large`, by gigabytes. */
 #include "vectors/generator.h"
 
 #define FEWEST_ROWS 4
@@ -40,24 +40,26 @@ static bool has_plain_values(const char *line) {
            !strstr(line, ".strides=");
 }
 
-/* The last row starts at 1.4 times `bytes`: a few rows lie past the boundary, none past the next. */
-static char *spread(const char *line, const Case *c, int32_t slot, int64_t bytes) {
+/* With `bytes`, the last row starts at 1.4 times that: a few rows lie past the boundary, none past
+ * the next. Without, a few elements lie between the rows. */
+static char *spread(Generator *g, const char *line, const Case *c, int32_t slot, int64_t bytes) {
     const assay_tensor *tensor = case_tensor(c, slot);
     const int64_t size = assay_type_size(tensor->type);
-    const int64_t stride = bytes / 5 * 7 / (row_count(tensor) - 1) / size;
+    const int64_t row = assay_tensor_count(tensor) / row_count(tensor);
+    const int64_t stride =
+        bytes ? bytes / 5 * 7 / (row_count(tensor) - 1) / size : row + draw(g, 1, 17);
     const char *name = case_tensor_name(c, slot);
-    return tensor->rank > 1 ? g_strdup_printf("%s %s.pad=%" PRId64, line, name,
-                                              stride - tensor->shape[tensor->rank - 1])
+    return tensor->rank > 1 ? g_strdup_printf("%s %s.pad=%" PRId64, line, name, stride - row)
                             : g_strdup_printf("%s %s.strides=%" PRId64, line, name, stride * size);
 }
 
-static void add_crossing(Generator *g, const GPtrArray *sources, int32_t slot, int64_t bytes) {
+static void add_spread(Generator *g, const GPtrArray *sources, int32_t slot, int64_t bytes) {
     const guint start = (guint)draw(g, 0, (int32_t)sources->len - 1);
     for (guint i = 0; i < sources->len; i++) {
         const Entry *source = g_ptr_array_index(sources, (start + i) % sources->len);
         g_autoptr(Case) c = has_plain_values(source->line) ? case_parse(source->line, NULL) : NULL;
         if (c && suits(g, c, slot)) {
-            entries_add(g->entries, spread(source->line, c, slot, bytes), g_strdup("MEM-4"));
+            entries_add(g->entries, spread(g, source->line, c, slot, bytes), g_strdup("MEM-4"));
             return;
         }
     }
@@ -68,7 +70,16 @@ void generate_large(Generator *g, const GPtrArray *sources) {
         /* From 2^31 bytes to 2^32 elements, which includes 2^32 bytes and 2^31 elements. */
         const int64_t last = g->types[slot] ? (int64_t)assay_type_size(g->types[slot]) << 32 : 0;
         for (int64_t bytes = INT64_C(1) << 31; bytes <= last; bytes *= 2) {
-            add_crossing(g, sources, slot, bytes);
+            add_spread(g, sources, slot, bytes);
+        }
+    }
+}
+
+void generate_lone_strides(Generator *g, const GPtrArray *sources) {
+    for (int32_t slot = 0; slot < SLOT_COUNT; slot++) {
+        for (int32_t turn = 0; g->types[slot] && turn < amount(g, is_main_signature(g), 2);
+             turn++) {
+            add_spread(g, sources, slot, 0);
         }
     }
 }

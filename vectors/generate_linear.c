@@ -62,11 +62,6 @@ static void add_any(Generator *g, const Sizes *sizes) {
     add_linear_case(g, sizes, ANY_KIND, linear_clauses(g));
 }
 
-static Sizes plain_sizes(int32_t height, int32_t width, int32_t window, int32_t inputs,
-                         int32_t outputs) {
-    return (Sizes){square_sliding(height, width, window, 1, window / 2), 1, inputs, outputs, 1};
-}
-
 /* The lengths of tiles() in fewer cases: each case varies all three axes. */
 static void joint_tiles(Generator *g, int32_t window) {
     for (int32_t length = 1; length <= 130; length = next_length(g, length)) {
@@ -324,4 +319,5 @@ Sums put_linear_tensors(Generator *g, const Sizes *sizes) {
 
 void generate_linear(Generator *g) {
     form_of(g)->own_cases(g);
+    add_special_shapes(g);
 }

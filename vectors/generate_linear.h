@@ -18,6 +18,12 @@ typedef struct {
     int32_t channels; /* of the output */
 } Sums;
 
+/* One image, whose size a square window keeps. */
+static inline Sizes plain_sizes(int32_t height, int32_t width, int32_t window, int32_t inputs,
+                                int32_t outputs) {
+    return (Sizes){square_sliding(height, width, window, 1, window / 2), 1, inputs, outputs, 1};
+}
+
 /* Puts the tensors and the geometry of the generator's operator. */
 Sums put_linear_tensors(Generator *g, const Sizes *sizes);
 
@@ -42,5 +48,14 @@ void add_long_sums(Generator *g, const Sizes *sizes);
 
 /* Special floats, or each way of giving scales and zero points. */
 void add_linear_values(Generator *g, const Sizes *sizes);
+
+/* A case with a bias that decides the result. An integer one has up to `bits` bits and a sign. */
+void add_visible_bias(Generator *g, const Sizes *sizes, int32_t bits);
+
+/* Biases, results and partial sums that 16 bits do not hold. */
+void add_wide_intermediates(Generator *g, const Sizes *sizes);
+
+/* The shapes that libraries give paths of their own. */
+void add_special_shapes(Generator *g);
 
 #endif

@@ -248,3 +248,37 @@ void add_linear_values(Generator *g, const Sizes *sizes) {
         }
     }
 }
+
+void add_visible_bias(Generator *g, const Sizes *sizes, int32_t bits) {
+    const Sums sums = put_linear_tensors(g, sizes);
+    if (!has_text(g, " bias=")) {
+        put(g, "bias=%d", sums.channels);
+    }
+    if (g->is_float) {
+        put(g, "data=exact bias.data=uniform bias.range=-64,64");
+    } else {
+        put(g, "bias.range=%d,%d", -(1 << bits), 1 << bits);
+        put_far_scales(g, "uniform", draw_scale(g, 5 - bits, 6 - bits));
+    }
+    emit(g, linear_clauses(g));
+}
+
+void add_wide_intermediates(Generator *g, const Sizes *sizes) {
+    const bool has_bias = g->quantized && !is_operator(g, "matmul");
+    for (int32_t bits = 18; has_bias && bits <= amount(g, 18, 30); bits += 4) {
+        add_visible_bias(g, sizes, bits);
+    }
+    if (g->quantized && has_output_stage(g)) {
+        put_linear_tensors(g, sizes);
+        put_far_scales(g, "extremes", 0.75 + draw_scale(g, -4, -3));
+        emit(g, "LIN-5 NUM-6");
+    }
+    /* The sums' deviation is near the largest f16, so many pass it on the way and come back. */
+    if (g->types[0] == ASSAY_F16) {
+        const double variance =
+            assay_format_of(ASSAY_F16)->highest / sqrt(put_linear_tensors(g, sizes).terms);
+        const double reach = floor(sqrt(2 * variance));
+        put(g, "x.range=%g,%g %s.range=%g,%g", -reach, reach, slot_name(g, 1), -reach, reach);
+        emit(g, "LIN-4 NUM-6");
+    }
+}

@@ -6,6 +6,15 @@ static bool is_constant(const Generator *g, int32_t slot) {
            (g->op->inputs[slot].flags & (ASSAY_ROLE_CONSTANT | ASSAY_ROLE_BIAS));
 }
 
+static const char *placement(const Generator *g) {
+    const char *word = g->placement ? g->placement : level(g, "memory");
+    return word ? word : "dense";
+}
+
+static bool lies(const Generator *g, const char *word) {
+    return strcmp(placement(g), word) == 0;
+}
+
 /* One stride between rows, which is all that most libraries take, and only for what is not constant. */
 static void put_rows(Generator *g, int32_t slot, const assay_tensor *tensor) {
     if (!is_constant(g, slot) && tensor->rank > 1 && (slot == 0 || !one_in(g, 4))) {
@@ -45,18 +54,18 @@ static void put_layout(Generator *g) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Case) c = case_parse(line, &error);
     g_assert_no_error(error);
-    const bool nchw = level_is(g, "memory", "nchw") && c->problem.in[0].rank == 4;
-    const bool inplace = level_is(g, "memory", "inplace") && c->traits.may_run_in_place;
+    const bool nchw = lies(g, "nchw") && c->problem.in[0].rank == 4;
+    const bool inplace = lies(g, "inplace") && c->traits.may_run_in_place;
     if (nchw || inplace) {
         put(g, nchw ? "layout=nchw" : "inplace=1");
         if (!one_in(g, 4)) {
             return;
         }
     }
-    void (*put_tensor)(Generator *, int32_t, const assay_tensor *) =
-        level_is(g, "memory", "gaps")     ? put_gaps
-        : level_is(g, "memory", "spaced") ? put_spaced
-                                          : put_rows;
+    void (*put_tensor)(Generator *, int32_t, const assay_tensor *) = lies(g, "gaps") ? put_gaps
+                                                                     : lies(g, "spaced")
+                                                                         ? put_spaced
+                                                                         : put_rows;
     for (int32_t slot = 0; slot < (inplace ? OUT_SLOT : SLOT_COUNT); slot++) {
         if (case_tensor(c, slot)->type != ASSAY_ABSENT) {
             put_tensor(g, slot, case_tensor(c, slot));
@@ -71,18 +80,21 @@ static void put_misalignment(Generator *g) {
                                           : g->types[slot] && has_key(g, slot, KEY_TENSOR);
         if (own) {
             const int32_t size = assay_type_size(g->types[slot]);
-            const int32_t elements = one_in(g, 4) ? 0 : draw(g, 1, MISALIGN_MODULUS / size - 1);
+            const bool odd = lies(g, "misaligned");
+            const int32_t elements =
+                !odd && one_in(g, 4) ? 0 : draw(g, 1, MISALIGN_MODULUS / size - 1) | odd;
             put(g, "%s.misalign=%d", slot_name(g, slot), elements * size);
         }
     }
 }
 
 const char *put_memory(Generator *g) {
-    const bool laid_out = level(g, "memory") && !level_is(g, "memory", "dense");
+    const bool laid_out = !lies(g, "dense") && !lies(g, "misaligned");
     if (laid_out) {
         put_layout(g);
     }
-    const bool misaligned = g->combination ? level_is(g, "misalign", "1") : one_in(g, 8);
+    const bool misaligned =
+        lies(g, "misaligned") || (g->combination ? level_is(g, "misalign", "1") : one_in(g, 8));
     if (misaligned) {
         put_misalignment(g);
     }

@@ -78,6 +78,14 @@ static void add_combined(Generator *g) {
     add_case(g, x);
 }
 
+/* Three planes, as of a colour image, have kernels of their own. */
+static void add_edge(Generator *g, int32_t length) {
+    add_case(g, (Shape){2, {3, length}});
+    if (g->full || (is_main_signature(g) && length < BYTE_LIMIT)) {
+        add_case(g, (Shape){2, {length, 3}});
+    }
+}
+
 void generate_movement(Generator *g) {
     for (int32_t length = 1; length <= amount(g, 40, portion(g, 0, 280));
          length = next_length(g, length)) {
@@ -104,5 +112,10 @@ void generate_movement(Generator *g) {
     for (size_t i = 0; i < (g->is_float ? G_N_ELEMENTS(kinds) : 1); i++) {
         put(g, "data=%s threads=2", kinds[i]);
         add_case(g, (Shape){2, {amount(g, i ? 9 : 67, 257), amount(g, 33, 129)}});
+    }
+    edge_lengths(g, g->weight > 1 ? BLOCK_LIMIT : NO_LIMIT, BLOCK_LIMIT, add_edge);
+    /* More elements than 16 bits index, though neither axis is long. */
+    if (g->full || g->weight == 2) {
+        add_case(g, (Shape){2, {263, 251}});
     }
 }

@@ -213,6 +213,12 @@ static void common_cases(Generator *g, const Kind *kind) {
     sweep(g, kind, values, G_N_ELEMENTS(values));
 }
 
+/* Threads can share a lone row only by splitting it. */
+static void add_edge(Generator *g, int32_t length) {
+    put(g, "x=1x1x%dx%d", length > BLOCK_LIMIT ? 1 : 3, length);
+    finish(g, g->context, length, NULL);
+}
+
 void generate_normalization(Generator *g) {
     static const Kind kinds[] = {
         {"lrn", "NORM-1 NORM-3 NORM-4", put_lrn, lrn_cases, IMAGE_MEMORY},
@@ -225,4 +231,5 @@ void generate_normalization(Generator *g) {
     const Kind *kind = OPERATOR_ROW(g, kinds);
     common_cases(g, kind);
     kind->own_cases(g, kind);
+    edge_lengths(g, BLOCK_LIMIT, SHORT_LIMIT, add_edge);
 }

@@ -168,6 +168,34 @@ static void large_images(Generator *g) {
     }
 }
 
+/* The width, which is where planar kernels vectorize, and then the pixels of a lone output. */
+static void add_edge(Generator *g, int32_t length) {
+    if (length < SHORT_LIMIT) { /* large_images() has a longer width */
+        const Sliding s = square_sliding(2, length, 2, 1, 0);
+        put_pool(g, &s, 1, 2);
+        emit(g, value_clauses(g));
+    }
+    if (g->full) {
+        put(g, "x=1x1x%dx1 global=1 data=%s", length, is_max(g) ? "sparse" : "exact");
+        if (!has_text(g, " threads=")) {
+            put(g, "threads=%d", draw(g, 2, 4));
+        }
+        emit(g, value_clauses(g));
+    }
+}
+
+/* How networks halve an even image: with pads at the far ends alone, or by the ceiling. */
+static void halvings(Generator *g) {
+    for (int32_t turn = 0; turn < amount(g, 1 + is_main_signature(g), 4); turn++) {
+        Sliding s = square_sliding(6, 2 * draw(g, 2, 9), 3, 2, 0);
+        s.pad[1] = s.pad[3] = turn % 2 == 0;
+        put_pool(g, &s, 1, draw(g, 1, 35));
+        put(g, "ceil=%d exclude_pad=%d", turn % 2, turn < 2 && !is_max(g));
+        put(g, is_max(g) ? "data=negative" : "data=uniform");
+        emit(g, "POOL-1 POOL-2 POOL-3");
+    }
+}
+
 void generate_pooling(Generator *g) {
     channel_counts(g);
     widths(g);
@@ -175,4 +203,11 @@ void generate_pooling(Generator *g) {
     globals(g);
     values(g);
     large_images(g);
+    halvings(g);
+    edge_lengths(g, BYTE_LIMIT, SHORT_LIMIT, add_edge);
+    if (g->quantized) {
+        put(g, "x=1x6x7x19 window=2,2");
+        put_overshoot(g);
+        emit(g, "NUM-6");
+    }
 }

@@ -151,10 +151,50 @@ static void values(Generator *g) {
     }
 }
 
+/* Every element counts, so that one which no thread or index reaches shows. */
+static void add_counted(Generator *g, int64_t size) {
+    put_kind(g, size, is_operator(g, "reduce_max") ? "peaks" : "exact");
+    emit(g, value_clauses(g));
+}
+
+/* One output, which threads can share only by splitting its group, and then each axis of a matrix. */
+static void add_edge(Generator *g, int32_t length) {
+    put(g, "x=1x%d axes=1", length);
+    add_counted(g, length);
+    if (g->full && length > BYTE_LIMIT) {
+        put(g, "x=%dx2 axes=0", length);
+        add_counted(g, length);
+        put(g, "x=2x%d axes=0", length);
+        add_counted(g, 2);
+    }
+}
+
+/* Kernels merge neighbouring axes, so three axes show each pattern of kept and reduced ones. When all
+ * are reduced, they merge only if the tensor is dense. */
+static void merged_axes(Generator *g) {
+    static const char *const sets[] = {"0,2", "0,1", "1,2"};
+    static const char *const placements[] = {"spaced", "rows", "gaps"};
+    for (int32_t turn = 0; turn < amount(g, g->weight - 1, 3); turn++) {
+        const int32_t side = draw(g, 3, 9);
+        put(g, "x=%dx%dx%d axes=%s", side, side, side, sets[turn]);
+        add_counted(g, (int64_t)side * side);
+        g->placement = placements[turn];
+        put(g, "x=3x%d", side);
+        add_counted(g, INT64_C(3) * side);
+    }
+}
+
 void generate_reduction(Generator *g) {
     lengths(g);
     axis_sets(g);
     combinations(g);
     long_groups(g);
     values(g);
+    merged_axes(g);
+    edge_lengths(g, is_main_signature(g) ? SHORT_LIMIT : BLOCK_LIMIT, SHORT_LIMIT, add_edge);
+    if (g->quantized) {
+        put(g, "x=67x3 axes=1");
+        put_overshoot(g);
+        emit(g, "NUM-6");
+    }
 }

@@ -16,12 +16,18 @@ static void add_combined(Generator *g) {
     emit(g, unary->clauses);
 }
 
+static void add_row(Generator *g, int32_t length) {
+    const Unary *unary = g->context;
+    put(g, "x=%d", length);
+    unary->put_keys(g);
+    emit(g, unary->clauses);
+}
+
 void generate_unary_shapes(Generator *g, void (*put_keys)(Generator *g), const char *clauses) {
+    g->context = &(Unary){put_keys, clauses};
     const int32_t widest = MAX(assay_type_size(g->types[0]), assay_type_size(g->types[OUT_SLOT]));
     for (int32_t length = 1; length <= LONGEST_TAIL / widest; length = next_length(g, length)) {
-        put(g, "x=%d", length);
-        put_keys(g);
-        emit(g, clauses);
+        add_row(g, length);
     }
     const bool rounds = !assay_type_is_float(g->types[OUT_SLOT]);
     const Factor factors[] = {
@@ -33,8 +39,9 @@ void generate_unary_shapes(Generator *g, void (*put_keys)(Generator *g), const c
         {"memory", MAP_MEMORY},
         {NULL, NULL},
     };
-    g->context = &(Unary){put_keys, clauses};
     combine(g, factors, 8, add_combined);
+    edge_lengths(g, is_main_signature(g) ? BLOCK_LIMIT : NO_LIMIT,
+                 g->weight > 1 ? SHORT_LIMIT : BLOCK_LIMIT, add_row);
     g->context = NULL;
     if (g->full || g->weight > 1) {
         put(g, "x=2x1x%dx1x131x67 threads=%d", amount(g, 1, is_main_signature(g) ? 19 : 4),

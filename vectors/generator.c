@@ -45,7 +45,8 @@ int32_t draw_zero(Generator *g, int32_t slot) {
     if (!assay_type_is_quantized(type) || type == ASSAY_QS16) {
         return 0;
     }
-    switch (draw(g, 0, 15)) {
+    /* A placed case is often the only one of its kind, and an end could leave it one value. */
+    switch (draw(g, g->placement ? 2 : 0, 15)) {
     case 0:
         return (int32_t)format->lowest;
     case 1:
@@ -94,6 +95,12 @@ void put_clamp(Generator *g, double magnitude) {
 void put_offset(Generator *g) {
     /* Near 4096, where `offset` lies, 16-bit floats are all equal and sums of f16 overflow. */
     put(g, g->is_float && g->types[0] != ASSAY_F32 ? "x.range=15,17" : "data=offset");
+}
+
+void put_overshoot(Generator *g) {
+    const double scale = draw_scale(g, -4, -3);
+    put_scale(g, 0, scale);
+    put_scale(g, OUT_SLOT, scale * draw_scale(g, -9, -8));
 }
 
 void put_channels(Generator *g, int32_t slot, int32_t scales, int32_t zeros, int32_t only_zero) {
@@ -170,4 +177,5 @@ void emit(Generator *g, const char *clauses) {
     const char *memory_clauses = put_memory(g);
     entries_add(g->entries, line_so_far(g), g_strconcat(clauses, memory_clauses, NULL));
     g_string_truncate(g->line, 0);
+    g->placement = NULL;
 }

@@ -30,7 +30,8 @@ typedef struct {
     GString *line; /* the keys of the case being built */
     GPtrArray *entries;
     const Combination *combination; /* the current row of combine(), or NULL */
-    const void *context;            /* for the function that combine() calls */
+    const char *placement; /* for the case being built: a level of `memory`, `misaligned` or NULL */
+    const void *context;   /* for the function that combine() calls */
 } Generator;
 
 /* Adds keys to the case being built. */
@@ -121,6 +122,23 @@ static inline int32_t next_far_length(Generator *g, int32_t length) {
     return g->full && length > 130 ? length + 7 : next_length(g, length);
 }
 
+/* The longest axes that 8-bit indices, a device's local memory and 16-bit indices allow. */
+enum {
+    NO_LIMIT = 0,
+    BYTE_LIMIT = 256,
+    BLOCK_LIMIT = 4096,
+    SHORT_LIMIT = 65536
+};
+
+/* Calls `add`, which must emit, with the lengths at which a kernel changes its path: whole vectors
+ * at odd addresses, one element more, and lengths past a limit that threads cannot share equally.
+ * `smoke` passes only its own limit, and `full` each up to its own. */
+void edge_lengths(Generator *g, int32_t smoke, int32_t full,
+                  void (*add)(Generator *g, int32_t length));
+
+/* Puts scales at which results pass 2^15 before they saturate, where x alone sets their size. */
+void put_overshoot(Generator *g);
+
 /* The most channels that the cases on vector tails need. */
 static inline int32_t most_channels(const Generator *g) {
     return amount(g, 130, LONGEST_TAIL / assay_type_size(g->types[0]));
@@ -154,6 +172,12 @@ void generate_linear(Generator *g);
 void generate_conversion(Generator *g);
 void generate_reduction(Generator *g);
 void generate_movement(Generator *g);
+
+/* For `large`: convolutions whose unfolded input passes 2^31 bytes. */
+void generate_linear_large(Generator *g);
+
+/* Gives each tensor in turn padded rows, in one of the `sources`, and leaves the others dense. */
+void generate_lone_strides(Generator *g, const GPtrArray *sources);
 
 /* Spreads each tensor in turn, in some of the `sources`, past each limit of a 32-bit offset. */
 void generate_large(Generator *g, const GPtrArray *sources);

@@ -7,11 +7,16 @@ const char *const suite_names[] = {"smoke", "full", "large", NULL};
 static const struct {
     const char *family;
     void (*generate)(Generator *g);
+    void (*generate_large)(Generator *g); /* optional */
 } generators[] = {
-    {"activation", generate_activation}, {"elementwise", generate_elementwise},
-    {"pooling", generate_pooling},       {"normalization", generate_normalization},
-    {"linear", generate_linear},         {"conversion", generate_conversion},
-    {"reduction", generate_reduction},   {"movement", generate_movement},
+    {"activation", generate_activation, NULL},
+    {"elementwise", generate_elementwise, NULL},
+    {"pooling", generate_pooling, NULL},
+    {"normalization", generate_normalization, NULL},
+    {"linear", generate_linear, generate_linear_large},
+    {"conversion", generate_conversion, NULL},
+    {"reduction", generate_reduction, NULL},
+    {"movement", generate_movement, NULL},
 };
 
 static void entry_free(gpointer pointer) {
@@ -80,23 +85,30 @@ static int32_t weight_of(const Generator *g, const char *signature) {
 void suite_generate(GPtrArray *entries, Suite suite, int64_t seed, const assay_operator *op,
                     const char *signature) {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_autoptr(GPtrArray) sources = suite == SUITE_LARGE ? entries_new() : NULL;
+    g_autoptr(GPtrArray) sources = entries_new();
     Generator g = {
         .op = op,
         .full = suite != SUITE_SMOKE,
         .key = absorb(absorb(random_bits((uint64_t)seed, suite), op->name), signature),
         .line = line,
-        .entries = sources ? sources : entries,
+        .entries = sources,
     };
     set_types(&g, signature);
     g.weight = weight_of(&g, signature);
-    for (size_t i = 0; i < G_N_ELEMENTS(generators); i++) {
-        if (strcmp(generators[i].family, op->family->name) == 0) {
-            generators[i].generate(&g);
-        }
+    size_t family = 0;
+    while (strcmp(generators[family].family, op->family->name) != 0) {
+        family++;
+        g_assert(family < G_N_ELEMENTS(generators));
     }
-    if (sources) {
-        g.entries = entries;
-        generate_large(&g, sources);
+    generators[family].generate(&g);
+    if (suite != SUITE_LARGE) {
+        generate_lone_strides(&g, sources);
+        g_ptr_array_extend_and_steal(entries, g_steal_pointer(&sources));
+        return;
+    }
+    g.entries = entries;
+    generate_large(&g, sources);
+    if (generators[family].generate_large) {
+        generators[family].generate_large(&g);
     }
 }

@@ -16,8 +16,7 @@ $(FAULTS_PLUGIN): $(FAULT_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ $(HOST_LIBS)
 
-$(FAULTS_DRIVER): $(FAULT_DRIVER_OBJECTS) $(FAULT_OBJECTS) \
-		$(filter-out %/runner/progress.o,$(HOST_OBJECTS)) $(LIBRARY) \
+$(FAULTS_DRIVER): $(FAULT_DRIVER_OBJECTS) $(FAULT_OBJECTS) $(HOST_OBJECTS) $(LIBRARY) \
 		| $(FAULTS_PLUGIN) $(BUILD)/assay-worker
 	@mkdir -p $(@D)
 	$(LINK) $^ $(HOST_LIBS)

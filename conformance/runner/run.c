@@ -15,6 +15,7 @@ typedef struct {
     guint *latest;   /* for each lane, the last case that its worker ran */
     GMutex lock;     /* for the members below */
     Progress progress;
+    bool any_failed;
     GError *error;
 } Shared;
 
@@ -29,7 +30,10 @@ static void keep(Shared *shared, guint position, json_t *record) {
         json_object_del(record, "output");
     }
     shared->records[position] = record;
-    progress_advance(&shared->progress, failed);
+    shared->any_failed = shared->any_failed || failed;
+    if (!shared->plan->quiet) {
+        progress_advance(&shared->progress, failed);
+    }
 }
 
 static bool take_case(Lane *lane, guint number, guint position, void *context) {
@@ -50,7 +54,7 @@ static bool take_case(Lane *lane, guint number, guint position, void *context) {
     } else if (!shared->error) {
         set_input_error(&shared->error, "%s\n  in the case: %.300s", error->message, entry->line);
     }
-    const bool going = !shared->error && !(shared->plan->fail_fast && shared->progress.failed);
+    const bool going = !shared->error && !(shared->plan->fail_fast && shared->any_failed);
     g_mutex_unlock(&shared->lock);
     return going;
 }
@@ -64,7 +68,8 @@ json_t *run_cases(const RunPlan *plan, Link *first, GError **error) {
     for (int32_t lane = 0; lane < plan->jobs; lane++) {
         latest[lane] = NO_CASE;
     }
-    Shared shared = {plan, records, previous, latest, .progress = progress_start(label, count)};
+    Shared shared = {plan, records, previous, latest,
+                     .progress = plan->quiet ? (Progress){0} : progress_start(label, count)};
     g_mutex_init(&shared.lock);
     g_autofree char *bad_ending = run_in_lanes(plan, first, count, take_case, &shared);
     if (plan->results) {
@@ -82,7 +87,7 @@ json_t *run_cases(const RunPlan *plan, Link *first, GError **error) {
     }
     if (shared.error) {
         g_propagate_error(error, shared.error);
-    } else if (plan->investigate && shared.progress.failed) {
+    } else if (plan->investigate && shared.any_failed) {
         investigate(plan, cases, previous);
     }
     return cases;

@@ -13,6 +13,7 @@ typedef struct {
     bool fail_fast;   /* start no case after the first failure */
     bool investigate; /* repeat and shrink a case of each finding */
     bool echo_output; /* pass on what the backend prints even in cases that do not fail */
+    bool quiet;       /* show no progress */
 } RunPlan;
 
 /* Returns the records of the cases, in order, and closes `first`, a worker to begin with. After

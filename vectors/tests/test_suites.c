@@ -152,7 +152,8 @@ static void check_crossings(const assay_operator *op, const char *signature,
     uint64_t sizes[SLOT_COUNT] = {0};
     for (guint i = 0; i < entries->len; i++) {
         g_autoptr(Case) c = case_parse(entry_at(entries, i)->line, NULL);
-        require(c && c->problem.needs == ASSAY_CAN_STRIDES, "%s", entry_at(entries, i)->line);
+        require(c && (c->problem.needs & ~ASSAY_CAN_STRIDES) == 0, "%s",
+                entry_at(entries, i)->line);
         for (int32_t slot = 0; slot < SLOT_COUNT; slot++) {
             const int64_t offset = last_offset(c, slot);
             crossed[slot] |= UINT64_C(1) << (g_bit_storage((gulong)offset) - 1);
@@ -171,6 +172,33 @@ static void check_crossings(const assay_operator *op, const char *signature,
 
 TEST(large_takes_each_tensor_past_each_32_bit_limit) {
     for_each_signature(SUITE_LARGE, 0, check_crossings, NULL);
+}
+
+static void check_edges(const assay_operator *op, const char *signature, const GPtrArray *entries,
+                        void *context) {
+    (void)context;
+    bool odd_share = false;
+    bool whole_misaligned = false;
+    for (guint i = 0; i < entries->len && !(odd_share && whole_misaligned); i++) {
+        /* The edges come late in a signature's cases. */
+        const char *line = entry_at(entries, entries->len - 1 - i)->line;
+        g_autoptr(Case) c = case_parse(line, NULL);
+        const assay_tensor *x = case_tensor(c, 0);
+        for (int32_t axis = 0; axis < x->rank && c->problem.needs == 0; axis++) {
+            const int64_t length = x->shape[axis];
+            odd_share = odd_share || (length > 4096 && c->problem.threads > 1 &&
+                                      length % c->problem.threads != 0);
+            whole_misaligned =
+                whole_misaligned || (length % 64 == 0 && strstr(line, " x.misalign=") &&
+                                     !strstr(line, " x.misalign=0"));
+        }
+    }
+    require(odd_share, "%s %s has no long axis that threads share unequally", op->name, signature);
+    require(whole_misaligned, "%s %s has no whole vectors at an odd address", op->name, signature);
+}
+
+TEST(full_takes_each_signature_to_the_edges_of_an_axis) {
+    for_each_signature(SUITE_FULL, 0, check_edges, NULL);
 }
 
 TEST(a_seed_draws_other_shapes) {
@@ -196,6 +224,7 @@ int main(void) {
         cmocka_unit_test(every_clause_is_numbered_once_and_has_a_case),
         cmocka_unit_test(intervals_hold_their_value_nest_by_level_and_reject_zeros),
         cmocka_unit_test(large_takes_each_tensor_past_each_32_bit_limit),
+        cmocka_unit_test(full_takes_each_signature_to_the_edges_of_an_axis),
         cmocka_unit_test(a_seed_draws_other_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,7 @@
 
 typedef struct {
     int seeds;
+    int fault_seed;
     GStrv only;
     char *output;
     gboolean witnesses;
@@ -64,7 +65,8 @@ static GArray *plan_tasks(const Options *options, json_t *results) {
     g_array_set_clear_func(tasks, task_clear);
     for (const Fault *fault = faults; fault->name; fault++) {
         if (is_chosen(options, fault->name)) {
-            const Task task = {.fault = fault, .row = fault_row(fault)};
+            const Task task = {
+                .fault = fault, .seed = options->fault_seed, .row = fault_row(fault)};
             json_array_append_new(json_object_get(results, "faults"), task.row);
             g_array_append_val(tasks, task);
         }
@@ -93,7 +95,7 @@ static void carry_out(gpointer pointer, gpointer context) {
     } else if (options->witnesses) {
         check_witness(task->fault, &task->error);
     } else {
-        measure_fault(task->fault, task->row, &task->error);
+        measure_fault(task->fault, task->seed, task->row, &task->error);
     }
 }
 
@@ -224,6 +226,8 @@ int main(int argc, char **argv) {
     const GOptionEntry entries[] = {
         {"seeds", 0, 0, G_OPTION_ARG_INT, &options.seeds,
          "Seeds of full for each honest implementation; 1 by default", "N"},
+        {"fault-seed", 0, 0, G_OPTION_ARG_INT, &options.fault_seed,
+         "The seed of the suites that the faults meet; 0 by default", "N"},
         {"only", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.only,
          "A fault or honest implementation to measure; may be repeated", "NAME"},
         {"witnesses", 0, 0, G_OPTION_ARG_NONE, &options.witnesses,
@@ -238,6 +242,7 @@ int main(int argc, char **argv) {
     const bool valid = g_option_context_parse(context, &argc, &argv, &error) &&
                        (argc == 1 || REJECT(&error, "unexpected '%.60s'", argv[1])) &&
                        (options.seeds >= 0 || REJECT(&error, "--seeds is 0 or more")) &&
+                       (options.fault_seed >= 0 || REJECT(&error, "--fault-seed is 0 or more")) &&
                        check_names(&options, &error) &&
                        (!options.output || check_writable(options.output, &error));
     const int status = valid ? measure(&options, &error) : 2;

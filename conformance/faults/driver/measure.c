@@ -21,6 +21,7 @@ static json_t *run_plugin(const char *role, const char *name, double timeout, Ru
     backend->command[0] = program_file("../assay-worker");
     plan.backend = backend;
     plan.jobs = 1;
+    plan.quiet = true;
     GError *trouble = NULL;
     g_autoptr(json_t) records = run_cases(&plan, NULL, &trouble);
     if (trouble) {
@@ -61,13 +62,14 @@ bool check_witness(const Fault *fault, GError **error) {
            (found || REJECT(error, "%s: its witness does not fail", fault->name));
 }
 
-bool measure_fault(const Fault *fault, json_t *row, GError **error) {
+bool measure_fault(const Fault *fault, int64_t seed, json_t *row, GError **error) {
     for (int32_t suite = 0; suite_names[suite]; suite++) {
         if (suite == SUITE_LARGE && fault->kind != SIZE) {
             continue;
         }
         g_autoptr(GPtrArray) entries = entries_new();
-        suite_generate(entries, (Suite)suite, 0, assay_operator_named(fault->op), fault->signature);
+        suite_generate(entries, (Suite)suite, seed, assay_operator_named(fault->op),
+                       fault->signature);
         const Entry *found = NULL;
         if (entries->len > 0 && !find_failure(fault, entries, &found, error)) {
             return false;

@@ -10,7 +10,7 @@
 bool check_witness(const Fault *fault, GError **error);
 
 /* Adds to the fault's row, under each suite's name, the first case of it that fails. */
-bool measure_fault(const Fault *fault, json_t *row, GError **error);
+bool measure_fault(const Fault *fault, int64_t seed, json_t *row, GError **error);
 
 /* Runs `full` on one seed. Returns `cases`, the number judged, and `alarms`, the failing lines. */
 json_t *measure_honest(const Honest *honest, int64_t seed, GError **error);
