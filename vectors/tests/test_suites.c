@@ -184,7 +184,7 @@ static void check_edges(const assay_operator *op, const char *signature, const G
         const char *line = entry_at(entries, entries->len - 1 - i)->line;
         g_autoptr(Case) c = case_parse(line, NULL);
         const assay_tensor *x = case_tensor(c, 0);
-        for (int32_t axis = 0; axis < x->rank && c->problem.needs == 0; axis++) {
+        for (int32_t axis = 0; axis < x->rank; axis++) {
             const int64_t length = x->shape[axis];
             odd_share = odd_share || (length > 4096 && c->problem.threads > 1 &&
                                       length % c->problem.threads != 0);
