@@ -174,7 +174,7 @@ static void add_edge(Generator *g, int32_t length) {
 static void merged_axes(Generator *g) {
     static const char *const sets[] = {"0,2", "0,1", "1,2"};
     static const char *const placements[] = {"spaced", "rows", "gaps"};
-    for (int32_t turn = 0; turn < amount(g, g->weight - 1, 3); turn++) {
+    for (int32_t turn = 0; turn < 3 && (g->full || turn < g->weight - 1); turn++) {
         const int32_t side = draw(g, 3, 9);
         put(g, "x=%dx%dx%d axes=%s", side, side, side, sets[turn]);
         add_counted(g, (int64_t)side * side);

@@ -177,6 +177,8 @@ TEST(large_takes_each_tensor_past_each_32_bit_limit) {
 static void check_edges(const assay_operator *op, const char *signature, const GPtrArray *entries,
                         void *context) {
     (void)context;
+    /* A shuffle multiplies the length by its groups, which threads may divide. */
+    const bool grouped = strcmp(op->name, "channel_shuffle") == 0;
     bool odd_share = false;
     bool whole_misaligned = false;
     for (guint i = 0; i < entries->len && !(odd_share && whole_misaligned); i++) {
@@ -187,7 +189,7 @@ static void check_edges(const assay_operator *op, const char *signature, const G
         for (int32_t axis = 0; axis < x->rank; axis++) {
             const int64_t length = x->shape[axis];
             odd_share = odd_share || (length > 4096 && c->problem.threads > 1 &&
-                                      length % c->problem.threads != 0);
+                                      (grouped || length % c->problem.threads != 0));
             whole_misaligned =
                 whole_misaligned || (length % 64 == 0 && strstr(line, " x.misalign=") &&
                                      !strstr(line, " x.misalign=0"));
