@@ -125,6 +125,18 @@ static void overshoots(Generator *g) {
     }
 }
 
+/* Outputs far coarser than both inputs, in each binade: fixed-point kernels run out of shift. */
+static void undershoots(Generator *g) {
+    for (int32_t binade = 3; g->full && binade <= 15; binade += is_main(g) ? 1 : 4) {
+        const double scale = draw_scale(g, -8, -4);
+        put(g, "x=256 y=256 data=%s", binade % 2 ? "all" : "extremes");
+        put_scale(g, 0, scale);
+        put_scale(g, 1, scale * draw_scale(g, -1, 1));
+        put_centered(g, OUT_SLOT, ldexp(natural_scale(g, scale, scale), binade));
+        emit_elementwise(g, "ELT-1");
+    }
+}
+
 /* The ends of a type, and the factors whose products lie on either side of an end. */
 static char *edges_of(int32_t type) {
     static const int64_t magnitudes[] = {0,
@@ -285,6 +297,7 @@ void elementwise_values(Generator *g) {
     } else if (g->quantized) {
         code_values(g);
         overshoots(g);
+        undershoots(g);
     } else {
         integer_values(g);
     }

@@ -102,6 +102,12 @@ static void softmax_codes(Generator *g, const Kind *kind) {
         put_quantization(g, 0, 0.06, (int32_t)assay_format_of(g->types[0])->lowest);
         finish(g, kind, lengths[i], NULL);
     }
+    /* How far the floor lies under the peaks decides what a coarse table does to it. */
+    for (int32_t step = 0; g->full && step < 6; step++) {
+        put(g, "x=8x30000 data=sparse");
+        put_quantization(g, 0, 0.04 + 0.01 * step, (int32_t)assay_format_of(g->types[0])->lowest);
+        finish(g, kind, 30000, NULL);
+    }
     for (int32_t turn = 0; turn < amount(g, 2, 16); turn++) {
         put(g, "x=%dx2", amount(g, 300, 2000));
         put_scale(g, 0, draw_scale(g, -8, 4));

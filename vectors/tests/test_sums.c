@@ -165,7 +165,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
 static bool passes(const Trial *trial, Kernel kernel) {
     for (guint i = 0; i < trial->outputs->len; i++) {
         const OutputTerms *output = &g_array_index(trial->outputs, OutputTerms, i);
-        const double value = kernel(trial->c, &g_array_index(output->products, Term, 0),
+        const double value = kernel(trial->c, (const Term *)(const void *)output->products->data,
                                     output->products->len, output);
         if (!assay_interval_accepts(&trial->intervals[i], stored(trial->c, value))) {
             return false;
