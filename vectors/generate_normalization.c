@@ -102,6 +102,12 @@ static void softmax_codes(Generator *g, const Kind *kind) {
         put_quantization(g, 0, 0.06, (int32_t)assay_format_of(g->types[0])->lowest);
         finish(g, kind, lengths[i], NULL);
     }
+    /* How far the floor lies under the peaks decides what a coarse table does to it. */
+    for (int32_t step = 0; g->full && step < 6; step++) {
+        put(g, "x=8x30000 data=sparse");
+        put_quantization(g, 0, 0.04 + 0.01 * step, (int32_t)assay_format_of(g->types[0])->lowest);
+        finish(g, kind, 30000, NULL);
+    }
     for (int32_t turn = 0; turn < amount(g, 2, 16); turn++) {
         put(g, "x=%dx2", amount(g, 300, 2000));
         put_scale(g, 0, draw_scale(g, -8, 4));
@@ -213,6 +219,12 @@ static void common_cases(Generator *g, const Kind *kind) {
     sweep(g, kind, values, G_N_ELEMENTS(values));
 }
 
+/* Threads can share a lone row only by splitting it. */
+static void add_edge(Generator *g, int32_t length) {
+    put(g, "x=1x1x%dx%d", length > BLOCK_LIMIT ? 1 : 3, length);
+    finish(g, g->context, length, NULL);
+}
+
 void generate_normalization(Generator *g) {
     static const Kind kinds[] = {
         {"lrn", "NORM-1 NORM-3 NORM-4", put_lrn, lrn_cases, IMAGE_MEMORY},
@@ -225,4 +237,5 @@ void generate_normalization(Generator *g) {
     const Kind *kind = OPERATOR_ROW(g, kinds);
     common_cases(g, kind);
     kind->own_cases(g, kind);
+    edge_lengths(g, BLOCK_LIMIT, SHORT_LIMIT, add_edge);
 }
