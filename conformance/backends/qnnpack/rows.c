@@ -104,15 +104,14 @@ static const Binding add = {
 #define LAYOUTS (ASSAY_CAN_STRIDES | ASSAY_CAN_INPLACE)
 
 const assay_kernel row_kernels[] = {
-    {"relu", "qu8", LAYOUTS, &operator_steps, &clamp},
+    {"relu", "qu8", LAYOUTS | ASSAY_CAN_ONE_VALUE, &operator_steps, &clamp},
     {"relu6", "qu8", LAYOUTS | ASSAY_CAN_ONE_VALUE, &operator_steps, &clamp},
     {"brelu", "qu8", LAYOUTS | ASSAY_CAN_ONE_VALUE, &operator_steps, &clamp},
     {"lu_brelu", "qu8", LAYOUTS | ASSAY_CAN_ONE_VALUE, &operator_steps, &clamp},
     {"logistic", "qu8", LAYOUTS, &operator_steps, &sigmoid},
     {"tanh", "qu8", LAYOUTS, &operator_steps, &hyperbolic_tangent},
     {"hard_sigmoid", "qu8", LAYOUTS, &operator_steps, &hardsigmoid},
-    {"hard_swish", "qu8", LAYOUTS | ASSAY_CAN_RESCALE | ASSAY_CAN_WIDE_SCALE, &operator_steps,
-     &hardswish},
+    {"hard_swish", "qu8", LAYOUTS | ASSAY_CAN_RESCALE, &operator_steps, &hardswish},
     {"softmax", "qu8", LAYOUTS, &operator_steps, &softargmax},
     {"channel_shuffle", "u8 s8 qu8 qs8", ASSAY_CAN_STRIDES, &operator_steps, &shuffle},
     {"add", "qu8", LAYOUTS | ASSAY_CAN_WIDE_SCALE | ASSAY_CAN_ONE_VALUE, &operator_steps, &add},
