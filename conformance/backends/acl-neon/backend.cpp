@@ -23,7 +23,7 @@ std::unique_ptr<Layer> plan(assay_call &call) {
     if (Scheduler::get().num_threads() != threads) {
         Scheduler::get().set_num_threads(threads);
     }
-    return Layer::plan(call);
+    return std::make_unique<Layer>(call);
 }
 
 bool packs_each_run(const assay_call *call) {
@@ -67,7 +67,7 @@ const char *open_library(const assay_option *options, assay_identity *identity) 
     static std::string version, device;
     return message_of([&] {
         for (; options && options->key; options++) {
-            require(choose_convolution(options->value), "conv must be gemm, direct or winograd");
+            set_option(options->key, options->value);
         }
         const std::string build = build_information();
         const size_t start = build.find('=') + 1;
@@ -85,5 +85,5 @@ const assay_kernel *const tables[] = {pointwise_kernels, spatial_kernels, linear
 
 const assay_steps layer_steps = {describe, prepare, run, nullptr, release};
 
-const assay_backend assay_backend_table = {ASSAY_BACKEND_ABI, "acl-neon", tables, "conv",
-                                           open_library,      nullptr};
+const assay_backend assay_backend_table = {ASSAY_BACKEND_ABI, "acl-neon",   tables,
+                                           "conv over_read",  open_library, nullptr};

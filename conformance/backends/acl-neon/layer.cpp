@@ -83,30 +83,19 @@ void transfer(Operand &operand, bool inward) {
 
 } // namespace
 
-Layer::Layer(assay_call &call, bool gaps) : problem(call.problem), with_gaps(gaps) {
+Layer::Layer(assay_call &call) : problem(call.problem) {
     const Binding &binding = *static_cast<const Binding *>(call.data);
     declarations.rounding = binding.rounding;
     binding.build(*this);
-}
-
-/* A kernel may use padding that it asks for as scratch, which the runner's gaps are not. What it
- * asks for shows only on tensors that have none. */
-std::unique_ptr<Layer> Layer::plan(assay_call &call) {
-    auto dense = std::make_unique<Layer>(call, false);
-    auto padded =
-        call.problem.needs & ASSAY_CAN_STRIDES ? std::make_unique<Layer>(call, true) : nullptr;
-    Layer &layer = padded ? *padded : *dense;
     bool copies = false;
-    for (int32_t index = 0; index <= OUT; index++) {
-        if (Operand *operand = layer.operands[index].get()) {
-            operand->copied = operand->reordered || dense->operands[index]->info()->has_padding();
-            require(operand->copied || has_strides_of(*operand->info(), operand->view),
-                    "the library takes gaps only after rows and planes, in one order of axes");
+    for (const auto &operand : operands) {
+        if (operand) {
+            /* The library may overwrite any padding, even if it did not ask for it. */
+            operand->copied = operand->reordered || operand->info()->has_padding();
             copies |= operand->copied;
         }
     }
-    layer.name += copies ? " on copies" : "";
-    return padded ? std::move(padded) : std::move(dense);
+    name += copies ? " on copies" : "";
 }
 
 DataLayout Layer::layout() const {
@@ -131,7 +120,7 @@ Operand *Layer::add(int32_t index, const assay_tensor &view, bool reordered) {
     if (assay_type_is_quantized(view.type)) {
         info.set_quantization_info({view.quantization.scale, view.quantization.zero});
     }
-    if (with_gaps && !reordered) {
+    if (!reordered) {
         info.extend_padding(padding_of(view));
         require(has_strides_of(info, view),
                 "the library takes gaps only after rows and planes, in one order of axes");

@@ -36,11 +36,8 @@ struct Binding {
 
 class Layer {
   public:
-    /* Configures the function without any data, or throws. With `gaps`, the gaps between elements
-     * become the tensors' padding. */
-    Layer(assay_call &call, bool gaps);
-    /* The layer for a call, with every tensor copied for which the library asks for padding. */
-    static std::unique_ptr<Layer> plan(assay_call &call);
+    /* Configures the function without any data, or throws. */
+    explicit Layer(assay_call &call);
 
     assay_problem &problem;
     std::string name;
@@ -92,7 +89,6 @@ class Layer {
     Operand *add(int32_t index, const assay_tensor &view, bool reordered = false);
     void attach(int32_t index);
 
-    bool with_gaps;
     std::unique_ptr<Operand> operands[OUT + 1];
     std::unique_ptr<IFunction> function;
 };
@@ -122,8 +118,8 @@ inline PadStrideInfo pad_and_stride(const int32_t *pad, const int32_t *stride, b
 GEMMLowpOutputStageInfo output_stage(const assay_tensor &out, float scale, int32_t multiplier,
                                      int32_t shift);
 
-/* Picks the function of conv2d by the value of the option `conv`. Returns whether there is one. */
-bool choose_convolution(const std::string &method);
+/* Applies one of the backend's options, which all concern the linear operators, or throws. */
+void set_option(const std::string &key, const std::string &value);
 
 constexpr uint32_t ANY_LAYOUT = ASSAY_CAN_STRIDES | ASSAY_CAN_NCHW;
 constexpr uint32_t ANY_SCALE = ASSAY_CAN_RESCALE | ASSAY_CAN_WIDE_SCALE | ASSAY_CAN_ONE_VALUE;

@@ -43,6 +43,15 @@ GEMMLowpOutputStageInfo output_stage(const assay_tensor &out, float scale, int32
 
 namespace {
 
+/* The assembly kernels load whole blocks of the bias and of a row of codes. */
+constexpr int32_t GEMM_OVER_READ = 64;
+int32_t gemm_over_read = GEMM_OVER_READ;
+
+template <void (*build)(Layer &)> void through_gemm(Layer &layer) {
+    layer.declarations.read_after = gemm_over_read;
+    build(layer);
+}
+
 const assay_linear_params &params_of(const Layer &layer) {
     return layer.params<assay_linear_params>();
 }
@@ -115,7 +124,7 @@ void convolve_by_winograd(Layer &layer) {
     CREATE(layer, NEWinogradConvolutionLayer, CONVOLUTION(layer), fused(layer));
 }
 
-void (*chosen_convolution)(Layer &) = convolve_by_gemm;
+void (*chosen_convolution)(Layer &) = through_gemm<convolve_by_gemm>;
 
 void convolve(Layer &layer) {
     chosen_convolution(layer);
@@ -131,7 +140,19 @@ void deconvolve(Layer &layer) {
     const auto &params = params_of(layer);
     require(!is_clamped(params.clamp) && !params.adjust[0] && !params.adjust[1],
             "the function takes no limits and no adjustment");
-    CREATE(layer, NEDeconvolutionLayer, CONVOLUTION(layer));
+    Operand *x = layer.input();
+    Operand *w = layer.filter();
+    Operand *out = layer.output();
+    CREATE(layer, NEDeconvolutionLayer, x, w, layer.constant(2), out, window(layer));
+    /* The function spreads x out, and leaves the choice of a convolution to NEConvolutionLayer. */
+    TensorShape shape = x->info()->tensor_shape();
+    for (const int32_t d : {layer.dimension(1), layer.dimension(2)}) {
+        shape.set(d, out->info()->dimension(d) + w->info()->dimension(d) - 1);
+    }
+    TensorInfo spread(shape, 1, x->info()->data_type(), layer.layout());
+    layer.declarations.winograd =
+        NEConvolutionLayer::get_convolution_method(&spread, w->info(), out->info(),
+                                                   PadStrideInfo()) == ConvolutionMethod::WINOGRAD;
 }
 
 void fully_connected(Layer &layer) {
@@ -183,8 +204,8 @@ void multiply_codes(Layer &layer) {
     CREATE(layer, NEGEMMLowpMatrixMultiplyCore, x, y, no_addend, layer.output(), info);
 }
 
-constexpr Binding float_product{multiply_floats, ASSAY_ROUND_DOUBLE, true};
-constexpr Binding code_product{multiply_codes, ASSAY_ROUND_DOUBLE, true};
+constexpr Binding float_product{through_gemm<multiply_floats>, ASSAY_ROUND_DOUBLE, true};
+constexpr Binding code_product{through_gemm<multiply_codes>, ASSAY_ROUND_DOUBLE, true};
 
 constexpr uint32_t MATRICES = ASSAY_CAN_STRIDES | ANY_SCALE | ASSAY_CAN_OFFSET_WEIGHTS;
 constexpr uint32_t IMAGES = MATRICES | ASSAY_CAN_NCHW | ASSAY_CAN_WIDE_PAD;
@@ -192,26 +213,29 @@ constexpr uint32_t FILTERS = IMAGES | ASSAY_CAN_DILATION | ASSAY_CAN_PER_CHANNEL
 
 } // namespace
 
-bool choose_convolution(const std::string &method) {
-    const std::map<std::string, void (*)(Layer &)> methods = {{"gemm", convolve_by_gemm},
-                                                              {"direct", convolve_directly},
-                                                              {"winograd", convolve_by_winograd}};
-    const auto found = methods.find(method);
-    if (found != methods.end()) {
-        chosen_convolution = found->second;
+void set_option(const std::string &key, const std::string &value) {
+    if (key == "over_read") {
+        require(value == "declared" || value == "none", "over_read must be declared or none");
+        gemm_over_read = value == "none" ? 0 : GEMM_OVER_READ;
+        return;
     }
-    return found != methods.end();
+    const std::map<std::string, void (*)(Layer &)> methods = {
+        {"gemm", through_gemm<convolve_by_gemm>},
+        {"direct", convolve_directly},
+        {"winograd", convolve_by_winograd}};
+    require(methods.count(value), "conv must be gemm, direct or winograd");
+    chosen_convolution = methods.at(value);
 }
 
 #define LAYER(op, types, accepts, builder)                                                         \
     { op, types, accepts, &layer_steps, &bind_to<builder, ASSAY_ROUND_DOUBLE> }
 
 const assay_kernel linear_kernels[] = {
-    LAYER("conv2d", "f32 f16 qu8 qs8 qu8,qs8->qu8", FILTERS, convolve),
-    LAYER("depthwise_conv2d", "f32 f16 qu8 qs8 qu8,qs8->qu8", FILTERS, depthwise),
-    LAYER("deconv2d", "f32 f16 qu8 qs8", IMAGES, deconvolve),
-    LAYER("fully_connected", "f32 f16 qu8 qs8", MATRICES, fully_connected),
-    {"matmul", "f32 f16", MATRICES | ASSAY_CAN_BATCH, &layer_steps, &float_product},
+    LAYER("conv2d", "f32 qu8 qs8 qu8,qs8->qu8", FILTERS, convolve),
+    LAYER("depthwise_conv2d", "f32 qu8 qs8 qu8,qs8->qu8", FILTERS, depthwise),
+    LAYER("deconv2d", "f32 qu8 qs8", IMAGES, through_gemm<deconvolve>),
+    LAYER("fully_connected", "f32 qu8 qs8", MATRICES, through_gemm<fully_connected>),
+    {"matmul", "f32", MATRICES | ASSAY_CAN_BATCH, &layer_steps, &float_product},
     {"matmul", "qu8 qs8 qu8,qs8->qu8 qu8,qu8->s32 qs8,qs8->s32 qu8,qs8->s32",
      MATRICES | ASSAY_CAN_BATCH | ASSAY_CAN_FIXED_POINT, &layer_steps, &code_product},
     {},

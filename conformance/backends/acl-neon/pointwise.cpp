@@ -151,8 +151,7 @@ constexpr uint32_t ACTIVATION_OPTIONS = BINARY_OPTIONS | ASSAY_CAN_INPLACE | ASS
 
 } // namespace
 
-#define FLOATS "f32 f16"
-#define CODES FLOATS " qu8 qs8"
+#define CODES "f32 qu8 qs8"
 #define WIDENING " qs16 u8 s16 u8,u8->s16 u8,s16->s16 s16,u8->s16"
 #define ACTIVATION(op, types, builder)                                                             \
     { op, types, ACTIVATION_OPTIONS, &layer_steps, &bind_to<builder, ASSAY_ROUND_FP32_ZERO_FIRST> }
@@ -164,38 +163,37 @@ const assay_kernel pointwise_kernels[] = {
     ACTIVATION("relu6", CODES, relu6),
     ACTIVATION("brelu", CODES, limiter<Kind::BOUNDED_RELU>),
     ACTIVATION("lu_brelu", CODES, limiter<Kind::LU_BOUNDED_RELU>),
-    ACTIVATION("leaky_relu", FLOATS, activation<Kind::LEAKY_RELU>),
-    ACTIVATION("elu", FLOATS, activation<Kind::ELU>),
-    ACTIVATION("soft_relu", FLOATS, activation<Kind::SOFT_RELU>),
+    ACTIVATION("leaky_relu", "f32", activation<Kind::LEAKY_RELU>),
+    ACTIVATION("elu", "f32", activation<Kind::ELU>),
+    ACTIVATION("soft_relu", "f32", activation<Kind::SOFT_RELU>),
     ACTIVATION("logistic", CODES " qs16", activation<Kind::LOGISTIC>),
     ACTIVATION("tanh", CODES " qs16", activation<Kind::TANH>),
     ACTIVATION("hard_swish", CODES, activation<Kind::HARD_SWISH>),
-    ACTIVATION("linear", FLOATS, activation<Kind::LINEAR>),
-    ACTIVATION("abs", FLOATS, activation<Kind::ABS>),
-    ACTIVATION("square", FLOATS, activation<Kind::SQUARE>),
-    ACTIVATION("sqrt", FLOATS, activation<Kind::SQRT>),
-    POINTWISE("rsqrt", FLOATS, inverse_root),
-    POINTWISE("exp", FLOATS, exponential),
-    POINTWISE("log", FLOATS, logarithm),
+    ACTIVATION("linear", "f32", activation<Kind::LINEAR>),
+    ACTIVATION("abs", "f32", activation<Kind::ABS>),
+    ACTIVATION("square", "f32", activation<Kind::SQUARE>),
+    ACTIVATION("sqrt", "f32", activation<Kind::SQRT>),
+    POINTWISE("rsqrt", "f32", inverse_root),
+    POINTWISE("exp", "f32", exponential),
+    POINTWISE("log", "f32", logarithm),
     POINTWISE("add", CODES WIDENING " s32", add),
     POINTWISE("sub", CODES WIDENING " s32", subtract),
     POINTWISE("mul", CODES WIDENING, multiply),
     POINTWISE("pixelwise_mul", CODES WIDENING, multiply_pixels),
-    POINTWISE("div", FLOATS, divide),
-    POINTWISE("power", FLOATS, power),
+    POINTWISE("div", "f32", divide),
+    POINTWISE("power", "f32", power),
     POINTWISE("min", CODES " s16 s32", minimum),
     POINTWISE("max", CODES " s16 s32", maximum),
     POINTWISE("squared_diff", CODES " s16 s32", squared_difference),
     POINTWISE("prelu", CODES " s16 s32", prelu),
     POINTWISE("magnitude", "s16", magnitude),
     POINTWISE("phase", "s16,s16->u8", phase),
-    POINTWISE("quantize", "f32->qu8 f32->qs8 f16->qu8 f16->qs8", quantize),
+    POINTWISE("quantize", "f32->qu8 f32->qs8", quantize),
     POINTWISE("requantize", "qu8 qs8 qu8->qs8 qs8->qu8", quantize),
-    POINTWISE("dequantize", "qu8->f32 qs8->f32 qs16->f32 qu8->f16 qs8->f16 qs16->f16", dequantize),
+    POINTWISE("dequantize", "qu8->f32 qs8->f32 qs16->f32", dequantize),
     POINTWISE("cast",
-              "s8->s16 s8->s32 s8->f32 s8->f16 u8->s16 u8->s32 u8->f32 u8->f16 s16->s8 s16->u8 "
-              "s16->s32 f16->s8 f16->u8 f16->s32 f16->f32 s32->s8 s32->u8 s32->f16 s32->f32 "
-              "f32->s8 f32->u8 f32->s32 f32->f16 f32->bf16 bf16->f32",
+              "s8->s16 s8->s32 s8->f32 u8->s16 u8->s32 u8->f32 s16->s8 s16->u8 s16->s32 "
+              "s32->s8 s32->u8 s32->f32 f32->s8 f32->u8 f32->s32",
               cast),
     {"requantize", "s32->qu8 s32->qs8 s32->qs16", BINARY_OPTIONS | ASSAY_CAN_FIXED_POINT,
      &layer_steps, &bind_to<narrow_sums, ASSAY_ROUND_DOUBLE>},
