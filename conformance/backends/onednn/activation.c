@@ -1,8 +1,5 @@
-/* Activations: the eltwise primitive. It has no scales or zero points, so it takes codes only for
- * functions that keep their quantization. */
+/* Activations: the eltwise primitive. It takes codes only for relu with or without a slope. */
 #include "assay/activation.h"
-
-#include <math.h>
 
 #include "conformance/backends/onednn/adapter.h"
 
@@ -36,42 +33,34 @@ static const char *rsqrt(Plan *plan) {
     return eltwise(plan, 1, -0.5F);
 }
 
-static const char *leaky_relu(Plan *plan) {
+static const char *sloped(Plan *plan, float slope) {
     const assay_tensor *x = &plan->problem->in[0];
     const assay_tensor *out = &plan->problem->out;
     if (assay_tensor_zero(x, 0) || assay_tensor_zero(out, 0) ||
         scale_of(x, 0) != scale_of(out, 0)) {
         return "oneDNN's eltwise has no scales or zero points";
     }
-    return with_factors(plan);
-}
-
-static const char *between(Plan *plan, float lower, float upper) {
-    const assay_tensor *x = &plan->problem->in[0];
-    const float zero = (float)assay_tensor_zero(x, 0);
-    if (zero != 0) {
-        plan->algorithm = dnnl_eltwise_clip;
-    }
-    lower = lower / scale_of(x, 0) + zero;
-    upper = upper / scale_of(x, 0) + zero;
-    /* The first parameter of bounded_relu is its limit, and that of relu is its slope. */
-    return eltwise(plan, plan->algorithm == dnnl_eltwise_bounded_relu ? upper : lower, upper);
+    return eltwise(plan, slope, 0);
 }
 
 static const char *relu(Plan *plan) {
-    return between(plan, 0, INFINITY);
+    return sloped(plan, 0);
+}
+
+static const char *leaky_relu(Plan *plan) {
+    return sloped(plan, params_of(plan)->alpha);
 }
 
 static const char *relu6(Plan *plan) {
-    return between(plan, 0, 6);
+    return eltwise(plan, 6, 0);
 }
 
 static const char *brelu(Plan *plan) {
-    return between(plan, 0, params_of(plan)->max);
+    return eltwise(plan, params_of(plan)->max, 0);
 }
 
 static const char *lu_brelu(Plan *plan) {
-    return between(plan, params_of(plan)->min, params_of(plan)->max);
+    return eltwise(plan, params_of(plan)->min, params_of(plan)->max);
 }
 
 #define FLOATS "f32 bf16"
@@ -80,9 +69,9 @@ static const char *lu_brelu(Plan *plan) {
 
 const assay_kernel activation_kernels[] = {
     {"relu", REALS, USUAL, BOUND(relu, dnnl_eltwise_relu)},
-    {"relu6", REALS, USUAL, BOUND(relu6, dnnl_eltwise_bounded_relu)},
-    {"brelu", REALS, USUAL, BOUND(brelu, dnnl_eltwise_bounded_relu)},
-    {"lu_brelu", REALS, USUAL, BOUND(lu_brelu, dnnl_eltwise_clip)},
+    {"relu6", FLOATS, USUAL, BOUND(relu6, dnnl_eltwise_bounded_relu)},
+    {"brelu", FLOATS, USUAL, BOUND(brelu, dnnl_eltwise_bounded_relu)},
+    {"lu_brelu", FLOATS, USUAL, BOUND(lu_brelu, dnnl_eltwise_clip)},
     {"leaky_relu", REALS, USUAL | ASSAY_CAN_COEFFICIENTS, BOUND(leaky_relu, dnnl_eltwise_relu)},
     {"elu", FLOATS, USUAL | ASSAY_CAN_COEFFICIENTS, BOUND(with_factors, dnnl_eltwise_elu)},
     {"linear", FLOATS, USUAL | ASSAY_CAN_COEFFICIENTS, BOUND(with_factors, dnnl_eltwise_linear)},

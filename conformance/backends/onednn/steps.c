@@ -2,6 +2,9 @@
 #include <dnnl_debug.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "conformance/backends/onednn/adapter.h"
 
@@ -12,7 +15,14 @@ typedef struct {
     Plan plan;
     dnnl_primitive_t primitive;
     dnnl_memory_t packed[MAX_ARGUMENTS]; /* the library's copies of constants */
+    dnnl_memory_t scratchpad;
+    char *mapping; /* the scratchpad's pages, and the guard after them */
+    size_t mapped;
 } State;
+
+/* The library's overruns grow with a tensor's strides, so one page would not stop them. */
+#define GUARD_SIZE ((size_t)1 << 30)
+#define SCRATCHPAD_ALIGNMENT 64
 
 static char message[200];
 
@@ -47,6 +57,8 @@ static const char *make_plan(Plan *plan, const assay_call *call) {
     /* The choice of a kernel depends on this count too. */
     omp_set_num_threads(call->problem.threads > 1 ? call->problem.threads : 1);
     check(plan, "attributes", dnnl_primitive_attr_create(&plan->attributes));
+    check(plan, "attributes",
+          dnnl_primitive_attr_set_scratchpad_mode(plan->attributes, dnnl_scratchpad_mode_user));
     check(plan, "post-operations", dnnl_post_ops_create(&plan->post_ops));
     const char *reason = binding->plan(plan);
     for (int32_t i = 0; !reason && plan->status == dnnl_success && i < plan->argument_count; i++) {
@@ -120,6 +132,31 @@ static dnnl_status_t pack(const assay_problem *problem, const Argument *argument
     return status;
 }
 
+/* On the heap, an overrun of the scratchpad would crash some later, innocent case. */
+static dnnl_status_t place_scratchpad(State *state) {
+    const dnnl_memory_desc_t *layout =
+        dnnl_primitive_desc_query_md(state->plan.primitive, dnnl_query_scratchpad_md, 0);
+    const size_t size = dnnl_memory_desc_get_size(layout);
+    if (size == 0) {
+        return dnnl_success;
+    }
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t usable = (size + page - 1) / page * page;
+    char *mapping = mmap(NULL, usable + GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) {
+        return dnnl_out_of_memory;
+    }
+    state->mapping = mapping;
+    state->mapped = usable + GUARD_SIZE;
+    if (mprotect(mapping, usable, PROT_READ | PROT_WRITE) != 0) {
+        return dnnl_out_of_memory;
+    }
+    /* Fresh zeros would hide a read of what was never written. */
+    memset(mapping, 0xff, usable);
+    const size_t offset = (usable - size) / SCRATCHPAD_ALIGNMENT * SCRATCHPAD_ALIGNMENT;
+    return dnnl_memory_create(&state->scratchpad, layout, engine, mapping + offset);
+}
+
 static const char *prepare(assay_call *call) {
     State *state = call->state = calloc(1, sizeof *state);
     if (!state) {
@@ -128,6 +165,9 @@ static const char *prepare(assay_call *call) {
     const Plan *plan = &state->plan;
     make_plan(&state->plan, call);
     const char *error = failure("describe the primitive", plan->status);
+    if (!error) {
+        error = failure("get a scratchpad", place_scratchpad(state));
+    }
     for (int32_t i = 0; !error && i < plan->argument_count; i++) {
         const Argument *argument = &plan->arguments[i];
         if (argument->packing) {
@@ -145,7 +185,7 @@ static const char *run(assay_call *call) {
     const State *state = call->state;
     const Plan *plan = &state->plan;
     dnnl_memory_t wrapped[MAX_ARGUMENTS] = {0};
-    dnnl_exec_arg_t list[MAX_ARGUMENTS] = {0};
+    dnnl_exec_arg_t list[MAX_ARGUMENTS + 1] = {0};
     dnnl_status_t status = dnnl_success;
     for (int32_t i = 0; status == dnnl_success && i < plan->argument_count; i++) {
         if (!state->packed[i]) {
@@ -154,8 +194,10 @@ static const char *run(assay_call *call) {
         list[i].arg = plan->arguments[i].id;
         list[i].memory = state->packed[i] ? state->packed[i] : wrapped[i];
     }
+    list[plan->argument_count] = (dnnl_exec_arg_t){DNNL_ARG_SCRATCHPAD, state->scratchpad};
     if (status == dnnl_success) {
-        status = execute(state->primitive, plan->argument_count, list);
+        status =
+            execute(state->primitive, plan->argument_count + (state->scratchpad != NULL), list);
     }
     for (int32_t i = 0; i < plan->argument_count; i++) {
         dnnl_memory_destroy(wrapped[i]);
@@ -168,6 +210,10 @@ static void release(assay_call *call) {
     if (state) {
         for (int32_t i = 0; i < MAX_ARGUMENTS; i++) {
             dnnl_memory_destroy(state->packed[i]);
+        }
+        dnnl_memory_destroy(state->scratchpad);
+        if (state->mapping) {
+            munmap(state->mapping, state->mapped);
         }
         dnnl_primitive_destroy(state->primitive);
         free_plan(&state->plan);
