@@ -11,8 +11,10 @@ TEST(an_unknown_level_lists_the_known_ones) {
 }
 
 TEST(idle_threads_do_not_spin) {
-    ASSERT_EXITS(0, "env -u OMP_WAIT_POLICY -u GOMP_SPINCOUNT OMP_DISPLAY_ENV=verbose assay run -b "
-                    "onednn --case 'relu f32 x=99 threads=2' 2>&1 | grep -q \"SPINCOUNT = '0'\"");
+    ASSERT_EXITS(0, "env -u OMP_WAIT_POLICY -u GOMP_SPINCOUNT OMP_DISPLAY_ENV=verbose "
+                    "assay run -b onednn --case 'relu f32 x=99 threads=2' "
+                    "--exec \"sh -c 'exec $ASSAY_BUILD/assay-worker 2>>log'\" && "
+                    "grep -q \"SPINCOUNT = '0'\" log");
 }
 
 int main(void) {
