@@ -3,13 +3,14 @@
 
 #include "conformance/backends/xnnpack/adapter.h"
 
-uint8_t limit_code(const Recipe *recipe, float limit) {
+int32_t limit_code(const Recipe *recipe, float limit) {
     const assay_quantization *q = &recipe->problem->out.quantization;
     const double steps = limit / q->scale;
     const double whole = recipe->rounding == ASSAY_ROUND_FP32    ? nearbyint(steps)
                          : recipe->rounding == ASSAY_ROUND_RNDNU ? floor(steps + 0.5)
                                                                  : round(steps);
-    return (uint8_t)fmin(fmax(whole + q->zero, 0), UINT8_MAX);
+    const double lowest = recipe->problem->out.type == ASSAY_QS8 ? INT8_MIN : 0;
+    return (int32_t)fmin(fmax(whole + q->zero, lowest), lowest + UINT8_MAX);
 }
 
 assay_tensor in_memory_order(const assay_problem *problem, const assay_tensor *tensor) {
@@ -23,6 +24,15 @@ assay_tensor in_memory_order(const assay_problem *problem, const assay_tensor *t
         }
     }
     return view;
+}
+
+Sizes shape_of(const Launch *launch, int32_t input) {
+    const assay_tensor view = in_memory_order(launch->problem, &launch->problem->in[input]);
+    Sizes shape = {{0}};
+    for (int32_t axis = 0; axis < view.rank; axis++) {
+        shape.values[axis] = (size_t)view.shape[axis];
+    }
+    return shape;
 }
 
 static int64_t row_length(const assay_tensor *tensor, int32_t first_axis) {
@@ -60,6 +70,18 @@ bool measure_rows(const assay_tensor *x, const assay_tensor *out, int32_t row_ax
     geometry->x_stride = row_stride(x, x->rank - row_axes);
     geometry->out_stride = row_stride(out, out->rank - row_axes);
     return geometry->x_stride && geometry->out_stride;
+}
+
+/* Any split of the axes into rows will do. The last axis comes first, as in a network. */
+const char *measure_elements(const assay_problem *problem, Geometry *geometry) {
+    const assay_tensor x = in_memory_order(problem, &problem->in[0]);
+    const assay_tensor out = in_memory_order(problem, &problem->out);
+    for (int32_t row_axes = 1; row_axes <= x.rank; row_axes++) {
+        if (measure_rows(&x, &out, row_axes, geometry)) {
+            return NULL;
+        }
+    }
+    return measure_rows(&x, &out, 0, geometry) ? NULL : "XNNPACK takes gaps on one axis only";
 }
 
 const char *measure_pixels(const assay_problem *problem, Geometry *geometry) {

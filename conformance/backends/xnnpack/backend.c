@@ -46,8 +46,9 @@ static void close_library(void) {
 const assay_backend assay_backend_table = {
     .abi = ASSAY_BACKEND_ABI,
     .name = "xnnpack",
-    .tables = (const assay_kernel *const[]){activation_kernels, elementwise_kernels,
-                                            pooling_kernels, linear_kernels, NULL},
+    .tables =
+        (const assay_kernel *const[]){activation_kernels, elementwise_kernels, pooling_kernels,
+                                      linear_kernels, conversion_kernels, movement_kernels, NULL},
     .open = open_library,
     .close = close_library,
 };

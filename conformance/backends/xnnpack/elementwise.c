@@ -16,101 +16,87 @@ static const char *measure(const assay_problem *problem, Geometry *geometry) {
     return NULL;
 }
 
-typedef struct {
-    size_t extents[ASSAY_MAX_RANK];
-} Shape;
+static const float *limits(const assay_problem *problem) {
+    return ((const assay_elementwise_params *)problem->params)->clamp;
+}
 
-static Shape shape_of(const Launch *l, int32_t input) {
-    const assay_tensor view = in_memory_order(l->problem, &l->problem->in[input]);
-    Shape shape = {{0}};
-    for (int32_t axis = 0; axis < view.rank; axis++) {
-        shape.extents[axis] = (size_t)view.shape[axis];
+static const char *check_unlimited(const assay_problem *problem) {
+    return limits(problem)[0] == -INFINITY && limits(problem)[1] == INFINITY
+               ? NULL
+               : "XNNPACK fuses no limits with this operator";
+}
+
+static const char *measure_unlimited(const assay_problem *problem, Geometry *geometry) {
+    const char *reason = check_unlimited(problem);
+    return reason ? reason : measure(problem, geometry);
+}
+
+/* A row is the axes that the slopes span. */
+static const char *measure_prelu(const assay_problem *problem, Geometry *geometry) {
+    const assay_tensor x = in_memory_order(problem, &problem->in[0]);
+    const assay_tensor y = in_memory_order(problem, &problem->in[1]);
+    const assay_tensor out = in_memory_order(problem, &problem->out);
+    int32_t first = 0;
+    while (first < y.rank && y.shape[first] == 1) {
+        first++;
     }
-    return shape;
+    const bool fits = assay_tensor_count(&x) == assay_tensor_count(&out) &&
+                      assay_tensor_is_dense(&y) &&
+                      measure_rows(&x, &out, y.rank - first, geometry) &&
+                      geometry->channels == (size_t)assay_tensor_count(&y);
+    return fits ? check_unlimited(problem)
+                : "XNNPACK takes evenly spaced rows, and one dense row of slopes";
 }
 
-static const float *limits(const Recipe *r) {
-    return ((const assay_elementwise_params *)r->problem->params)->clamp;
-}
-
-/* The shapes last until the call that takes them returns. */
 #define OPERANDS(l)                                                                                \
-    (l)->op, (l)->problem->out.rank, shape_of(l, 0).extents, (l)->problem->out.rank,               \
-        shape_of(l, 1).extents, (l)->problem->in[0].data, (l)->problem->in[1].data,                \
+    (l)->op, (l)->problem->out.rank, shape_of(l, 0).values, (l)->problem->out.rank,                \
+        shape_of(l, 1).values, (l)->problem->in[0].data, (l)->problem->in[1].data,                 \
         (l)->problem->out.data, (l)->pool
-#define QUANTIZED_ARGUMENTS(r)                                                                     \
-    QUANTIZATION((r)->problem->in[0]), QUANTIZATION((r)->problem->in[1]),                          \
-        QUANTIZATION((r)->problem->out), LIMIT_CODES(r, limits(r))
+#define REALS (limits(r->problem)[0], limits(r->problem)[1], 0)
+#define CODES                                                                                      \
+    (QUANTIZATION(r->problem->in[0]), QUANTIZATION(r->problem->in[1]),                             \
+     QUANTIZATION(r->problem->out), LIMIT_CODES(r, limits(r->problem)), 0)
+#define SLOPES (SIZES(r), r->problem->in[1].data, 0)
+#define SUM .rounding = ASSAY_ROUND_RNDNU, .refuses = "a ratio of scales outside 2^-10 to 2^8"
+#define PRODUCT .rounding = NATIVE_ROUNDING, .refuses = "a multiplier outside 2^-16 to 2^8"
 
-static enum xnn_status create_add_f32(const Recipe *r, xnn_operator_t *op) {
-    return xnn_create_add_nd_f32(limits(r)[0], limits(r)[1], 0, op);
-}
-
-static enum xnn_status setup_add_f32(const Launch *l) {
-    return xnn_setup_add_nd_f32(OPERANDS(l));
-}
-
-static enum xnn_status create_add_qu8(const Recipe *r, xnn_operator_t *op) {
-    return xnn_create_add_nd_qu8(QUANTIZED_ARGUMENTS(r), 0, op);
-}
-
-static enum xnn_status setup_add_qu8(const Launch *l) {
-    return xnn_setup_add_nd_qu8(OPERANDS(l));
-}
-
-static enum xnn_status create_mul_f32(const Recipe *r, xnn_operator_t *op) {
-    return xnn_create_multiply_nd_f32(limits(r)[0], limits(r)[1], 0, op);
-}
-
-static enum xnn_status setup_mul_f32(const Launch *l) {
-    return xnn_setup_multiply_nd_f32(OPERANDS(l));
-}
-
-static enum xnn_status create_mul_qu8(const Recipe *r, xnn_operator_t *op) {
-    return xnn_create_multiply_nd_qu8(QUANTIZED_ARGUMENTS(r), 0, op);
-}
-
-static enum xnn_status setup_mul_qu8(const Launch *l) {
-    return xnn_setup_multiply_nd_qu8(OPERANDS(l));
-}
-
-static const Binding add_f32 = {
-    .name = "add_nd_f32",
-    .measure = measure,
-    .create = create_add_f32,
-    .setup = setup_add_f32,
-    .refuses = "equal limits",
-};
-static const Binding add_qu8 = {
-    .name = "add_nd_qu8",
-    .measure = measure,
-    .create = create_add_qu8,
-    .setup = setup_add_qu8,
-    .refuses = "equal limits, and a ratio of scales outside 2^-10 to 2^8",
-    .rounding = ASSAY_ROUND_RNDNU,
-};
-static const Binding mul_f32 = {
-    .name = "multiply_nd_f32",
-    .measure = measure,
-    .create = create_mul_f32,
-    .setup = setup_mul_f32,
-    .refuses = "equal limits",
-};
-static const Binding mul_qu8 = {
-    .name = "multiply_nd_qu8",
-    .measure = measure,
-    .create = create_mul_qu8,
-    .setup = setup_mul_qu8,
-    .refuses = "equal limits, and a multiplier outside 2^-16 to 2^8",
-    .rounding = NATIVE_ROUNDING,
-};
+BIND(add_nd_f32, REALS, OPERANDS, .measure = measure);
+BIND(add_nd_f16, REALS, OPERANDS, .measure = measure);
+BIND(add_nd_qu8, CODES, OPERANDS, .measure = measure, SUM);
+BIND(add_nd_qs8, CODES, OPERANDS, .measure = measure, SUM);
+BIND(subtract_nd_f32, REALS, OPERANDS, .measure = measure);
+BIND(subtract_nd_qu8, CODES, OPERANDS, .measure = measure, SUM);
+BIND(subtract_nd_qs8, CODES, OPERANDS, .measure = measure, SUM);
+BIND(multiply_nd_f32, REALS, OPERANDS, .measure = measure);
+BIND(multiply_nd_f16, REALS, OPERANDS, .measure = measure);
+BIND(multiply_nd_qu8, CODES, OPERANDS, .measure = measure, PRODUCT);
+BIND(multiply_nd_qs8, CODES, OPERANDS, .measure = measure, PRODUCT);
+BIND(divide_nd_f32, REALS, OPERANDS, .measure = measure);
+BIND(minimum_nd_f32, (0), OPERANDS, .measure = measure_unlimited);
+BIND(maximum_nd_f32, (0), OPERANDS, .measure = measure_unlimited);
+BIND(squared_difference_nd_f32, (0), OPERANDS, .measure = measure_unlimited);
+BIND_ROWS(prelu_nc_f32, SLOPES, .measure = measure_prelu, .packing = PACKS_EACH_RUN);
+BIND_ROWS(prelu_nc_f16, SLOPES, .measure = measure_prelu, .packing = PACKS_EACH_RUN);
 
 #define OFFERED (ASSAY_CAN_NCHW | ASSAY_CAN_INPLACE | ASSAY_CAN_WIDE_SCALE)
 
 const assay_kernel elementwise_kernels[] = {
-    {"add", "f32", OFFERED, &operator_steps, &add_f32},
-    {"add", "qu8", OFFERED, &operator_steps, &add_qu8},
-    {"mul", "f32", OFFERED, &operator_steps, &mul_f32},
-    {"mul", "qu8", OFFERED, &operator_steps, &mul_qu8},
+    {"add", "f32", OFFERED, &operator_steps, &add_nd_f32},
+    {"add", "f16", OFFERED, &operator_steps, &add_nd_f16},
+    {"add", "qu8", OFFERED, &operator_steps, &add_nd_qu8},
+    {"add", "qs8", OFFERED, &operator_steps, &add_nd_qs8},
+    {"sub", "f32", OFFERED, &operator_steps, &subtract_nd_f32},
+    {"sub", "qu8", OFFERED, &operator_steps, &subtract_nd_qu8},
+    {"sub", "qs8", OFFERED, &operator_steps, &subtract_nd_qs8},
+    {"mul", "f32", OFFERED, &operator_steps, &multiply_nd_f32},
+    {"mul", "f16", OFFERED, &operator_steps, &multiply_nd_f16},
+    {"mul", "qu8", OFFERED, &operator_steps, &multiply_nd_qu8},
+    {"mul", "qs8", OFFERED, &operator_steps, &multiply_nd_qs8},
+    {"div", "f32", OFFERED, &operator_steps, &divide_nd_f32},
+    {"min", "f32", OFFERED, &operator_steps, &minimum_nd_f32},
+    {"max", "f32", OFFERED, &operator_steps, &maximum_nd_f32},
+    {"squared_diff", "f32", OFFERED, &operator_steps, &squared_difference_nd_f32},
+    {"prelu", "f32", ELEMENT_LAYOUTS, &operator_steps, &prelu_nc_f32},
+    {"prelu", "f16", ELEMENT_LAYOUTS, &operator_steps, &prelu_nc_f16},
     {0},
 };

@@ -1,5 +1,7 @@
-/* Convolutions, and the matrix product as a fully connected layer. */
+/* Convolutions and fully connected layers. A matrix product is such a layer. */
 #include "assay/linear.h"
+
+#include <string.h>
 
 #include "conformance/backends/xnnpack/adapter.h"
 
@@ -41,7 +43,6 @@ typedef struct {
     uint32_t groups;
     size_t group_inputs;
     size_t group_outputs;
-    const void *bias;
     uint32_t flags;
 } Filter;
 
@@ -56,44 +57,8 @@ static Filter filter_of(const assay_problem *problem) {
         .groups = (uint32_t)groups,
         .group_inputs = (size_t)(problem->in[0].shape[3] / groups),
         .group_outputs = (size_t)(problem->out.shape[3] / groups),
-        .bias = problem->in[2].type == ASSAY_ABSENT ? NULL : problem->in[2].data,
         .flags = depthwise ? XNN_FLAG_DEPTHWISE_CONVOLUTION : 0,
     };
-}
-
-#define CONVOLUTION(r, p, f)                                                                       \
-    CLOCKWISE((p)->pad), (f).window[0], (f).window[1], (p)->stride[0], (p)->stride[1],             \
-        (p)->dilation[0], (p)->dilation[1], (f).groups, (f).group_inputs, (f).group_outputs,       \
-        (r)->geometry.x_stride, (r)->geometry.out_stride
-
-static enum xnn_status create_convolution_f32(const Recipe *r, xnn_operator_t *op) {
-    const assay_linear_params *p = params(r->problem);
-    const Filter f = filter_of(r->problem);
-    return (r->problem->needs & ASSAY_CAN_NCHW
-                ? xnn_create_convolution2d_nchw_f32
-                : xnn_create_convolution2d_nhwc_f32)(CONVOLUTION(r, p, f), r->problem->in[1].data,
-                                                     f.bias, p->clamp[0], p->clamp[1], f.flags, op);
-}
-
-static enum xnn_status setup_nhwc_f32(const Launch *l) {
-    return xnn_setup_convolution2d_nhwc_f32(IMAGE_ARGUMENTS(l));
-}
-
-static enum xnn_status setup_nchw_f32(const Launch *l) {
-    return xnn_setup_convolution2d_nchw_f32(IMAGE_ARGUMENTS(l));
-}
-
-static enum xnn_status create_convolution_qu8(const Recipe *r, xnn_operator_t *op) {
-    const assay_linear_params *p = params(r->problem);
-    const assay_tensor *in = r->problem->in;
-    const Filter f = filter_of(r->problem);
-    return xnn_create_convolution2d_nhwc_qu8(
-        CONVOLUTION(r, p, f), QUANTIZATION(in[0]), QUANTIZATION(in[1]), in[1].data, f.bias,
-        QUANTIZATION(r->problem->out), LIMIT_CODES(r, p->clamp), f.flags, op);
-}
-
-static enum xnn_status setup_nhwc_qu8(const Launch *l) {
-    return xnn_setup_convolution2d_nhwc_qu8(IMAGE_ARGUMENTS(l));
 }
 
 /* A fully connected layer's weights are N x K, or K x N with a flag. */
@@ -110,67 +75,117 @@ static const char *measure_product(const assay_problem *problem, Geometry *geome
     return lies_transposed(y) ? measure_pixels(problem, geometry) : measure_nhwc(problem, geometry);
 }
 
-static enum xnn_status create_product_f32(const Recipe *r, xnn_operator_t *op) {
-    const assay_tensor *y = &r->problem->in[1];
-    const float *limits = params(r->problem)->clamp;
-    return xnn_create_fully_connected_nc_f32(
-        r->geometry.channels, (size_t)y->shape[y->rank - 1], r->geometry.x_stride,
-        r->geometry.out_stride, y->data, NULL, limits[0], limits[1],
-        assay_tensor_is_dense(y) ? XNN_FLAG_TRANSPOSE_WEIGHTS : 0, op);
+static bool is_product(const Recipe *r) {
+    return strcmp(r->problem->op, "matmul") == 0;
 }
 
-static enum xnn_status setup_product_f32(const Launch *l) {
-    return xnn_setup_fully_connected_nc_f32(ROW_ARGUMENTS(l));
+static uint32_t layer_flags(const Recipe *r) {
+    return is_product(r) && assay_tensor_is_dense(&r->problem->in[1]) ? XNN_FLAG_TRANSPOSE_WEIGHTS
+                                                                      : 0;
 }
+
+static const void *bias_of(const Recipe *r) {
+    return r->problem->in[2].type == ASSAY_ABSENT ? NULL : r->problem->in[2].data;
+}
+
+#define CONVOLUTION(r) FILTER_ARGUMENTS(r, params((r)->problem), filter_of((r)->problem))
+#define FILTER_ARGUMENTS(r, p, f)                                                                  \
+    CLOCKWISE((p)->pad), (f).window[0], (f).window[1], (p)->stride[0], (p)->stride[1],             \
+        (p)->dilation[0], (p)->dilation[1], (f).groups, (f).group_inputs, (f).group_outputs,       \
+        (r)->geometry.x_stride, (r)->geometry.out_stride
+#define LAYER(r)                                                                                   \
+    (r)->geometry.channels, (r)->problem->out.shape[(r)->problem->out.rank - 1],                   \
+        (r)->geometry.x_stride, (r)->geometry.out_stride
+#define CONSTANTS(r) (r)->problem->in[1].data, bias_of(r)
+#define OUTPUT_CODES(r) QUANTIZATION((r)->problem->out), LIMIT_CODES(r, params((r)->problem)->clamp)
+#define REAL_WEIGHTS(r) CONSTANTS(r), params((r)->problem)->clamp[0], params((r)->problem)->clamp[1]
+#define QU8_WEIGHTS(r)                                                                             \
+    QUANTIZATION((r)->problem->in[0]), QUANTIZATION((r)->problem->in[1]), CONSTANTS(r),            \
+        OUTPUT_CODES(r)
+#define QS8_WEIGHTS(r, scales)                                                                     \
+    QUANTIZATION((r)->problem->in[0]), (r)->problem->in[1].quantization.scales, CONSTANTS(r),      \
+        OUTPUT_CODES(r)
+#define ADJUSTED_ARGUMENTS(l)                                                                      \
+    (l)->op, (l)->problem->in[0].shape[0], (l)->problem->in[0].shape[1],                           \
+        (l)->problem->in[0].shape[2], params((l)->problem)->adjust[0],                             \
+        params((l)->problem)->adjust[1], (l)->problem->in[0].data, (l)->problem->out.data,         \
+        (l)->pool
+
+#define REFUSED_MULTIPLIER "a multiplier of 256 or more"
+#define QUANTIZED .rounding = NATIVE_ROUNDING, .refuses = REFUSED_MULTIPLIER
+#define BIND_CONVOLUTION(id, weights, ...)                                                         \
+    BIND(id, (CONVOLUTION(r), weights, filter_of(r->problem).flags), IMAGE_ARGUMENTS,              \
+         .packing = PACKS_CONSTANTS, __VA_ARGS__)
+#define BIND_DECONVOLUTION(id, weights, ...)                                                       \
+    BIND(id, (CONVOLUTION(r), weights, 0), ADJUSTED_ARGUMENTS, .measure = measure_nhwc,            \
+         .packing = PACKS_CONSTANTS, __VA_ARGS__)
+/* Also defines matmul_TYPE, which makes the same calls. */
+#define BIND_LAYER(type, weights, ...)                                                             \
+    BIND_ROWS(fully_connected_nc_##type, (LAYER(r), weights, layer_flags(r)),                      \
+              .measure = measure_nhwc, .packing = PACKS_CONSTANTS, __VA_ARGS__);                   \
+    static const Binding matmul_##type = {.name = "fully_connected_nc_" #type,                     \
+                                          .measure = measure_product,                              \
+                                          .create = create_fully_connected_nc_##type,              \
+                                          .setup = setup_fully_connected_nc_##type,                \
+                                          .packing = PACKS_EACH_RUN,                               \
+                                          __VA_ARGS__}
 
 static const Binding *choose_layout(const assay_problem *problem);
+static const Binding *choose_scales(const assay_problem *problem);
 
-static const Binding nhwc_f32 = {
-    .name = "convolution2d_nhwc_f32",
-    .measure = measure_nhwc,
-    .create = create_convolution_f32,
-    .setup = setup_nhwc_f32,
-    .refuses = "equal limits",
-    .packing = PACKS_CONSTANTS,
-    .choose = choose_layout,
-};
-static const Binding nchw_f32 = {
-    .name = "convolution2d_nchw_f32",
-    .measure = measure_nchw,
-    .create = create_convolution_f32,
-    .setup = setup_nchw_f32,
-    .refuses = "equal limits, and all but plain 1x1 and padded depthwise 3x3 and 5x5 filters",
-    .packing = PACKS_CONSTANTS,
-};
-static const Binding nhwc_qu8 = {
-    .name = "convolution2d_nhwc_qu8",
-    .measure = measure_nhwc,
-    .create = create_convolution_qu8,
-    .setup = setup_nhwc_qu8,
-    .refuses = "equal limits, and a multiplier of 256 or more",
-    .rounding = NATIVE_ROUNDING,
-    .packing = PACKS_CONSTANTS,
-};
-static const Binding product_f32 = {
-    .name = "fully_connected_nc_f32",
-    .measure = measure_product,
-    .create = create_product_f32,
-    .setup = setup_product_f32,
-    .refuses = "equal limits",
-    .packing = PACKS_EACH_RUN,
-};
+BIND_CONVOLUTION(convolution2d_nhwc_f32, REAL_WEIGHTS(r), .measure = measure_nhwc,
+                 .choose = choose_layout);
+BIND_CONVOLUTION(convolution2d_nchw_f32, REAL_WEIGHTS(r), .measure = measure_nchw,
+                 .refuses = "all but plain 1x1 and padded depthwise 3x3 and 5x5 filters");
+BIND_CONVOLUTION(convolution2d_nhwc_f16, REAL_WEIGHTS(r), .measure = measure_nhwc,
+                 .accumulator = ASSAY_F16);
+BIND_CONVOLUTION(convolution2d_nhwc_qu8, QU8_WEIGHTS(r), .measure = measure_nhwc, QUANTIZED);
+BIND_CONVOLUTION(convolution2d_nhwc_qs8, QS8_WEIGHTS(r, scale), .measure = measure_nhwc, QUANTIZED,
+                 .choose = choose_scales);
+BIND_CONVOLUTION(convolution2d_nhwc_qc8, QS8_WEIGHTS(r, channel_scales), .measure = measure_nhwc,
+                 .rounding = ASSAY_ROUND_FP32, .refuses = REFUSED_MULTIPLIER);
+BIND_DECONVOLUTION(deconvolution2d_nhwc_f32, REAL_WEIGHTS(r), .accumulator = 0);
+BIND_DECONVOLUTION(deconvolution2d_nhwc_f16, REAL_WEIGHTS(r), .accumulator = ASSAY_F16);
+BIND_DECONVOLUTION(deconvolution2d_nhwc_qu8, QU8_WEIGHTS(r), QUANTIZED);
+BIND_DECONVOLUTION(deconvolution2d_nhwc_qs8, QS8_WEIGHTS(r, scale), QUANTIZED);
+BIND_LAYER(f32, REAL_WEIGHTS(r), .accumulator = 0);
+BIND_LAYER(f16, REAL_WEIGHTS(r), .accumulator = ASSAY_F16);
+BIND_LAYER(qu8, QU8_WEIGHTS(r), QUANTIZED);
+BIND_LAYER(qs8, QS8_WEIGHTS(r, scale), QUANTIZED);
 
 static const Binding *choose_layout(const assay_problem *problem) {
-    return problem->needs & ASSAY_CAN_NCHW ? &nchw_f32 : &nhwc_f32;
+    return problem->needs & ASSAY_CAN_NCHW ? &convolution2d_nchw_f32 : &convolution2d_nhwc_f32;
 }
 
-#define OFFERED (ASSAY_CAN_STRIDES | ASSAY_CAN_DILATION | ASSAY_CAN_GROUPS | ASSAY_CAN_WIDE_PAD)
+static const Binding *choose_scales(const assay_problem *problem) {
+    return problem->in[1].quantization.channel_scales ? &convolution2d_nhwc_qc8
+                                                      : &convolution2d_nhwc_qs8;
+}
+
+#define LAYERS (ASSAY_CAN_STRIDES | ASSAY_CAN_WIDE_SCALE)
+#define FILTERS (LAYERS | ASSAY_CAN_DILATION | ASSAY_CAN_GROUPS | ASSAY_CAN_WIDE_PAD)
 
 const assay_kernel linear_kernels[] = {
-    {"conv2d", "f32", OFFERED | ASSAY_CAN_NCHW, &operator_steps, &nhwc_f32},
-    {"conv2d", "qu8", OFFERED | ASSAY_CAN_WIDE_SCALE, &operator_steps, &nhwc_qu8},
-    {"depthwise_conv2d", "f32", OFFERED | ASSAY_CAN_NCHW, &operator_steps, &nhwc_f32},
-    {"depthwise_conv2d", "qu8", OFFERED | ASSAY_CAN_WIDE_SCALE, &operator_steps, &nhwc_qu8},
-    {"matmul", "f32", ASSAY_CAN_STRIDES | ASSAY_CAN_BATCH, &operator_steps, &product_f32},
+    {"conv2d", "f32", FILTERS | ASSAY_CAN_NCHW, &operator_steps, &convolution2d_nhwc_f32},
+    {"conv2d", "f16", FILTERS, &operator_steps, &convolution2d_nhwc_f16},
+    {"conv2d", "qu8", FILTERS, &operator_steps, &convolution2d_nhwc_qu8},
+    {"conv2d", "qs8", FILTERS | ASSAY_CAN_PER_CHANNEL, &operator_steps, &convolution2d_nhwc_qs8},
+    {"depthwise_conv2d", "f32", FILTERS | ASSAY_CAN_NCHW, &operator_steps, &convolution2d_nhwc_f32},
+    {"depthwise_conv2d", "f16", FILTERS, &operator_steps, &convolution2d_nhwc_f16},
+    {"depthwise_conv2d", "qu8", FILTERS, &operator_steps, &convolution2d_nhwc_qu8},
+    {"depthwise_conv2d", "qs8", FILTERS | ASSAY_CAN_PER_CHANNEL, &operator_steps,
+     &convolution2d_nhwc_qs8},
+    {"deconv2d", "f32", FILTERS, &operator_steps, &deconvolution2d_nhwc_f32},
+    {"deconv2d", "f16", FILTERS, &operator_steps, &deconvolution2d_nhwc_f16},
+    {"deconv2d", "qu8", FILTERS, &operator_steps, &deconvolution2d_nhwc_qu8},
+    {"deconv2d", "qs8", FILTERS, &operator_steps, &deconvolution2d_nhwc_qs8},
+    {"fully_connected", "f32", LAYERS, &operator_steps, &fully_connected_nc_f32},
+    {"fully_connected", "f16", LAYERS, &operator_steps, &fully_connected_nc_f16},
+    {"fully_connected", "qu8", LAYERS, &operator_steps, &fully_connected_nc_qu8},
+    {"fully_connected", "qs8", LAYERS, &operator_steps, &fully_connected_nc_qs8},
+    {"matmul", "f32", LAYERS | ASSAY_CAN_BATCH, &operator_steps, &matmul_f32},
+    {"matmul", "f16", LAYERS | ASSAY_CAN_BATCH, &operator_steps, &matmul_f16},
+    {"matmul", "qu8", LAYERS | ASSAY_CAN_BATCH, &operator_steps, &matmul_qu8},
+    {"matmul", "qs8", LAYERS | ASSAY_CAN_BATCH, &operator_steps, &matmul_qs8},
     {0},
 };

@@ -43,34 +43,39 @@ static enum xnn_status create_operator(State *state, const assay_problem *proble
 
 /* The library judges parameters only as it creates an operator, so this creates one, with zeros for
  * the weights that are not there yet. Any other error is left for `prepare` to report. */
-static bool library_refuses(State *state, assay_problem problem) {
+static const char *refusal(State *state, assay_problem problem) {
     void *zeros = NULL;
     if (state->binding->packing != PACKS_NOTHING) {
         zeros = calloc(1, (size_t)assay_tensor_span(&problem.in[1]));
         if (!zeros) {
-            return false;
+            return NULL;
         }
         problem.in[1].data = zeros;
     }
     const enum xnn_status status = create_operator(state, &problem);
     delete_operator(state);
     free(zeros);
-    return status == xnn_status_invalid_parameter || status == xnn_status_unsupported_parameter;
+    if (status == xnn_status_unsupported_hardware) {
+        return "XNNPACK has no kernel of this type for this processor";
+    }
+    if (status != xnn_status_invalid_parameter && status != xnn_status_unsupported_parameter) {
+        return NULL;
+    }
+    snprintf(message, sizeof message, "xnn_create_%s refuses %s", state->binding->name,
+             state->binding->refuses ? state->binding->refuses : "these parameters");
+    return message;
 }
 
 static const char *describe(const assay_call *call, assay_description *description) {
     State state = {.binding = binding_of(call)};
     const char *reason = state.binding->measure(&call->problem, &state.geometry);
+    reason = reason ? reason : refusal(&state, call->problem);
     if (reason) {
         return reason;
     }
-    if (library_refuses(&state, call->problem)) {
-        snprintf(message, sizeof message, "xnn_create_%s refuses %s", state.binding->name,
-                 state.binding->refuses ? state.binding->refuses : "these parameters");
-        return message;
-    }
     description->name = state.binding->name;
     description->declarations.rounding = state.binding->rounding;
+    description->declarations.accumulator = state.binding->accumulator;
     description->declarations.read_after = XNN_EXTRA_BYTES;
     return NULL;
 }
@@ -124,7 +129,7 @@ static const char *reshape(assay_call *call) {
         return reason;
     }
     if (state->binding->packing == PACKS_CONSTANTS) {
-        return "XNNPACK fixes a convolution's strides when it packs the weights";
+        return "XNNPACK fixes the strides when it packs the weights";
     }
     state->geometry = geometry;
     return state->binding->packing == PACKS_EACH_RUN
