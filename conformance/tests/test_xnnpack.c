@@ -1,4 +1,5 @@
-/* The XNNPACK adapter. Nothing here depends on which x86-64 kernels the library picks. */
+/* The XNNPACK adapter. Nothing here depends on which x86-64 kernels the library picks.
+ * test_vendors.c checks the library's faults. */
 #include <dlfcn.h>
 
 #include "assay/assay.h"
@@ -15,33 +16,12 @@ static char *plugin_or_skip(void) {
     return path;
 }
 
-static void smoke_fails_only_in_kernels_with_known_faults(void **state) {
+static void the_identity_names_the_version_and_the_processor(void **state) {
     (void)state;
     g_free(plugin_or_skip());
-    g_auto(Outcome) outcome =
-        shell(0, "assay run -b xnnpack --suite smoke -o results.json; test $? -le 1");
-    assert_contains(outcome.out, "suite smoke");
-    g_autoptr(json_t) results = json_load_file("results.json", 0, NULL);
-    assert_true(json_is_true(json_object_get(results, "complete")));
+    g_autoptr(json_t) results = run_results(0, "-b xnnpack --case '%s'", "relu f32 x=1");
     assert_contains(json_text(json_object_get(results, "backend"), "device"), "x86");
     assert_string_not_equal(json_text(json_object_get(results, "backend"), "version"), "");
-    assert_int_equal(verdicts(results, "timeout"), 0);
-
-    static const char faulty[] =
-        "max_pooling2d_nhwc_f32 max_pooling2d_nhwc_u8 convolution2d_nchw_f32 sigmoid_nc_f32";
-    g_autoptr(GHashTable) passed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < json_array_size(json_object_get(results, "cases")); i++) {
-        const json_t *record = case_record(results, i);
-        const char *kernel = json_text(record, "kernel");
-        require(!verdict_is_failure(record_verdict(record)) ||
-                    (*kernel && assay_has_word(faulty, kernel)),
-                "%s: %s", json_text(record, "case"), json_text(record, "message"));
-        if (record_verdict(record) == VERDICT_PASS) {
-            g_hash_table_add(passed, (char *)kernel);
-        }
-    }
-    /* The adapter calls 20 of the library's operators, and the suite may miss the two for NCHW. */
-    assert_true(g_hash_table_size(passed) >= 18);
 }
 
 typedef struct {
@@ -56,40 +36,12 @@ static void check(const Expectation *rows, size_t count) {
     g_free(plugin_or_skip());
     for (const Expectation *row = rows; row < rows + count; row++) {
         /* A second case that passes keeps a run with a declined case from being empty. */
-        g_autoptr(json_t) results = run_results(verdict_is_failure(row->verdict),
-                                                "-b xnnpack --level %s --case '%s' --case '%s'",
+        g_autoptr(json_t) results = run_results(0, "-b xnnpack --level %s --case '%s' --case '%s'",
                                                 row->level, row->line, "relu f32 x=1");
         const json_t *record = case_record(results, 0);
         require(record_verdict(record) == (int32_t)row->verdict, "%s: %s", row->line,
                 json_text(record, "verdict"));
         assert_contains(json_text(record, row->key), row->text);
-    }
-}
-
-static void documented_faults_fail_with_their_clauses(void **state) {
-    (void)state;
-    static const Expectation rows[] = {
-        {"max_pool f32 x=1x2x2x1 x.values=1,2,3,4 window=1,2 dilation=1,2 pad=0,0,2,1", "core",
-         VERDICT_FAIL, "clause", "POOL-5"},
-        {"max_pool f32 x=1x1x4x1 x.values=1,2,3,4 window=1,2 dilation=1,2 pad=0,0,4,0", "core",
-         VERDICT_FAIL, "clause", "POOL-5"},
-        {"max_pool f32 x=1x1x1x4 window=1,2 dilation=1,2 pad=0,0,2,2", "core", VERDICT_CRASH,
-         "clause", "MEM-1"},
-        {"depthwise_conv2d f32 x=1x1x1x1 w=3x3x1 stride=2,2 pad=1,1,1,1 layout=nchw", "core",
-         VERDICT_CRASH, "clause", "MEM-1"},
-        {"add f32 x=1 x.values=1e-40 y=1 y.values=0", "strict", VERDICT_FAIL, "clause", "NUM-1"},
-        {"add f32 x=1 x.values=nan y=1 y.values=0 clamp=-1,1", "strict", VERDICT_FAIL, "clause",
-         "NUM-4"},
-        {"add qu8 x=1 x.values=1 x.scale=0.4999999 y=1 y.values=0 out.scale=1", "strict",
-         VERDICT_FAIL, "clause", "ELT-3"},
-    };
-    check(rows, G_N_ELEMENTS(rows));
-    g_autofree char *path = source_path("docs/xnnpack.md");
-    g_autofree char *page = NULL;
-    assert_true(g_file_get_contents(path, &page, NULL, NULL));
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_autofree char *cells = g_strdup_printf("| `%s` | %s |", rows[i].line, rows[i].text);
-        assert_contains(page, cells);
     }
 }
 
@@ -106,6 +58,15 @@ static void cases_reach_their_kernels_and_schemes(void **state) {
          "sigmoid"},
         {"avg_pool qu8 x=1x2x2x99 window=2,2", "strict", VERDICT_PASS, "declarations", "fp32"},
         {"avg_pool qu8 x=1x2x3x99 window=2,2", "strict", VERDICT_PASS, "kernel", "average"},
+        {"conv2d qs8 x=1x3x3x2 w=2x2x2x2 w.scales=0.5,0.25", "strict", VERDICT_PASS, "kernel",
+         "_qc8"},
+        {"deconv2d qs8 x=1x3x3x2 w=2x3x3x2 stride=2,2 adjust=1,0", "strict", VERDICT_PASS, "kernel",
+         "deconvolution"},
+        {"fully_connected qu8 x=3x5 w=4x5 bias=4", "strict", VERDICT_PASS, "kernel", "fully"},
+        {"prelu f32 x=2x3x4 y=3x4", "core", VERDICT_PASS, "kernel", "prelu"},
+        {"reduce_mean qs8 x=2x3x4x5 axes=1,2", "strict", VERDICT_PASS, "kernel", "global"},
+        {"copy s16 x=2x3 out=4x5", "strict", VERDICT_PASS, "kernel", "copy_nc_x16"},
+        {"pad qs8 x=2x3 x.zero=-5 before=1,2", "strict", VERDICT_PASS, "kernel", "pad_nd_x8"},
     };
     check(rows, G_N_ELEMENTS(rows));
 }
@@ -123,6 +84,11 @@ static void declines_give_their_reasons(void **state) {
         {"conv2d f32 x=1x3x3x2 w=2x1x1x2 layout=nchw x.pad=1", "no gaps in an NCHW image"},
         {"conv2d f32 x=1x3x3x2 w=2x2x2x2 w.pad=1", "no gaps in the weights"},
         {"matmul f32 x=2x3x4 y=2x4x5", "one matrix only"},
+        {"min f32 x=3 y=3 clamp=0,1", "fuses no limits"},
+        {"prelu f32 x=2x3 y=2x1", "one dense row of slopes"},
+        {"avg_pool qs8 x=1x3x3x2", "only a global average"},
+        {"reduce_mean f32 x=2x3x4 axes=0,2", "neighbouring axes"},
+        {"elu f32 x=3 alpha=-1", "refuses an alpha"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         check(&(Expectation){lines[i][0], "core", VERDICT_UNSUPPORTED, "reason", lines[i][1]}, 1);
@@ -181,8 +147,7 @@ static void reshaped_kernels_compute_the_new_shapes(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(smoke_fails_only_in_kernels_with_known_faults),
-        cmocka_unit_test(documented_faults_fail_with_their_clauses),
+        cmocka_unit_test(the_identity_names_the_version_and_the_processor),
         cmocka_unit_test(cases_reach_their_kernels_and_schemes),
         cmocka_unit_test(declines_give_their_reasons),
         cmocka_unit_test(reshaped_kernels_compute_the_new_shapes),

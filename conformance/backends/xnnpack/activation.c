@@ -31,7 +31,8 @@ BIND_ELEMENTS(clamp_nc_f16, REAL_CLAMP, .refuses = "limits that round to one val
 BIND_ELEMENTS(clamp_nc_u8, CODE_CLAMP);
 BIND_ELEMENTS(clamp_nc_s8, CODE_CLAMP);
 BIND_ELEMENTS(leaky_relu_nc_f32, WITH_ALPHA);
-BIND_ELEMENTS(leaky_relu_nc_f16, WITH_ALPHA, .accumulator = ASSAY_F16);
+BIND_ELEMENTS(leaky_relu_nc_f16, WITH_ALPHA, .accumulator = ASSAY_F16,
+              .refuses = "a slope of -1 or less");
 BIND_ELEMENTS(leaky_relu_nc_qu8, (SIZES(r), params(r)->alpha, SCALES(r), ALL_CODES(r), 0),
               .rounding = ASSAY_ROUND_FP32, .refuses = "a ratio of scales outside 2^-8 to 2^8");
 BIND_ELEMENTS(elu_nc_f32, WITH_ALPHA, .refuses = "an alpha that is not positive");

@@ -59,11 +59,14 @@ typedef struct Binding {
 
 /* Defines the binding `id`, which calls xnn_create_ID and xnn_setup_ID. `creation` is the arguments
  * of the first, in parentheses and in terms of the recipe `r`. `setting` is a macro that gives those
- * of the second. The other members follow. */
+ * of the second. The other members follow.
+ *
+ * The last argument of every create call is its flags. Idle threads are told to sleep, because they
+ * would spin on the cores that other workers need. */
 #define BIND(id, creation, setting, ...)                                                           \
     static enum xnn_status create_##id(const Recipe *r, xnn_operator_t *op) {                      \
         (void)r;                                                                                   \
-        return xnn_create_##id(UNWRAPPED creation, op);                                            \
+        return xnn_create_##id(UNWRAPPED creation | XNN_FLAG_YIELD_WORKERS, op);                   \
     }                                                                                              \
     static enum xnn_status setup_##id(const Launch *l) {                                           \
         return xnn_setup_##id(setting(l));                                                         \
