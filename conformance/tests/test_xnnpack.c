@@ -58,7 +58,7 @@ static void cases_reach_their_kernels_and_schemes(void **state) {
          "sigmoid"},
         {"avg_pool qu8 x=1x2x2x99 window=2,2", "strict", VERDICT_PASS, "declarations", "fp32"},
         {"avg_pool qu8 x=1x2x3x99 window=2,2", "strict", VERDICT_PASS, "kernel", "average"},
-        {"conv2d qs8 x=1x3x3x2 w=2x2x2x2 w.scales=0.5,0.25", "strict", VERDICT_PASS, "kernel",
+        {"conv2d qs8 x=1x3x3x2 w=2x2x2x2 w.scale=0.5,0.25", "strict", VERDICT_PASS, "kernel",
          "_qc8"},
         {"deconv2d qs8 x=1x3x3x2 w=2x3x3x2 stride=2,2 adjust=1,0", "strict", VERDICT_PASS, "kernel",
          "deconvolution"},
