@@ -9,6 +9,9 @@
 #include "assay/backend.h"
 
 #define OPENCL_OPTION_KEYS "platform device"
+#define OPENCL_NO_MEMORY "the host is out of memory"
+
+const char *opencl_message(const char *format, ...) ASSAY_PRINTF(1, 2);
 
 /* Opens the device that the options name, and fills in `identity->device`. What they leave open is
  * the first GPU or, without one, the first device. `device` alone counts within that platform. */
