@@ -29,7 +29,10 @@ static const char *bind_activation(const assay_problem *problem, const char *fun
     const assay_tensor *x = &problem->in[0];
     const bool quantized = assay_type_is_quantized(x->type);
     const int32_t vector = VECTOR_BYTES / assay_type_size(x->type);
-    name_kernel(binding, "activation_layer%s", !quantized ? "" : on_codes ? "_quant" : "_quant_f32");
+    name_kernel(binding, "activation_layer%s",
+                !quantized ? ""
+                : on_codes ? "_quant"
+                           : "_quant_f32");
     define(binding, "ACT=%s", function);
     define(binding, "DATA_TYPE=%s", cl_type(x));
     define(binding, "VEC_SIZE=%d", vector);

@@ -85,7 +85,8 @@ static const char *bind_product(const assay_problem *problem, float scale, int32
         return "the library documents rounding toward zero and to even only";
     }
     int exponent = 0;
-    const bool shifts = frexpf(scale, &exponent) == 0.5f && 1 - exponent <= LONGEST_SHIFT && !floats;
+    const bool shifts =
+        frexpf(scale, &exponent) == 0.5f && 1 - exponent <= LONGEST_SHIFT && !floats;
     binding->scalars[binding->scalar_count++].real = scale;
     if (assay_type_is_quantized(problem->out.type)) {
         name_kernel(binding, "pixelwise_mul_quantized");

@@ -49,9 +49,10 @@ const char *open_library(const char *path, const char **version) {
         reason = "it is not libarm_compute_core.so " BOUND_VERSION " with embedded OpenCL kernels";
     }
     *version = BOUND_VERSION;
-    return reason ? opencl_message("cannot use '%s': %s; the option library=PATH names another file",
-                                   path, reason)
-                  : NULL;
+    return reason
+               ? opencl_message("cannot use '%s': %s; the option library=PATH names another file",
+                                path, reason)
+               : NULL;
 }
 
 void close_library(void) {

@@ -53,7 +53,8 @@ static void define_window(const assay_problem *problem, Binding *binding) {
     const assay_pooling_params *params = problem->params;
     for (size_t axis = 0; axis < 2; axis++) {
         const char name = "YX"[axis];
-        define(binding, "POOL_SIZE_%c=%lld", name, (long long)pooling_window(problem, (int32_t)axis));
+        define(binding, "POOL_SIZE_%c=%lld", name,
+               (long long)pooling_window(problem, (int32_t)axis));
         define(binding, "STRIDE_%c=%d", name, params->stride[axis]);
         define(binding, "PAD_%c=%d", name, params->pad[2 * axis]);
     }

@@ -38,7 +38,8 @@ static void fill_border(const Operand *operand, const assay_tensor *padded) {
         uint8_t *plane = (uint8_t *)padded->data + index * padded->strides[AXIS_Z];
         for (int64_t y = -border->top; y < height + border->bottom; y++) {
             for (int64_t x = -border->left; x < width + border->right; x++) {
-                const uint8_t *nearest = plane + limited(y, height) * row + limited(x, width) * size;
+                const uint8_t *nearest =
+                    plane + limited(y, height) * row + limited(x, width) * size;
                 uint8_t *cell = plane + y * row + x * size;
                 if (cell != nearest) {
                     memcpy(cell, operand->replicates ? nearest : constant, (size_t)size);
@@ -86,7 +87,8 @@ static void pass_operand(Arguments *arguments, OpenclUse use, const Operand *ope
         at[AXIS_X] = -operand->border.left;
         at[AXIS_Y] = -operand->border.top;
     }
-    pass_number(arguments, OPENCL_MARGIN + ((uint8_t *)assay_tensor_at(tensor, at) - padded->memory));
+    pass_number(arguments,
+                OPENCL_MARGIN + ((uint8_t *)assay_tensor_at(tensor, at) - padded->memory));
 }
 
 static const char *launch_slices(const Binding *binding, const OpenclKernel *kernel,

@@ -79,4 +79,12 @@ OpenclRange opencl_line(const OpenclKernel *kernel, size_t items);
 const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
                           const OpenclArgument *arguments, size_t count);
 
+/* Work that a library enqueues by itself. `buffers` has one for each argument, or NULL. */
+typedef const char *(*OpenclWork)(const void *context, cl_command_queue queue,
+                                  const cl_mem *buffers);
+
+/* As opencl_launch(), with `work` in place of a kernel. */
+const char *opencl_call(OpenclWork work, const void *context, const OpenclArgument *arguments,
+                        size_t count);
+
 #endif

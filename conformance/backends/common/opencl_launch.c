@@ -95,23 +95,17 @@ static size_t owner_of(const OpenclArgument *arguments, size_t count, size_t pos
     return position;
 }
 
-static const char *bind(cl_kernel kernel, const OpenclArgument *arguments, size_t count,
-                        size_t position) {
-    const OpenclArgument *argument = &arguments[position];
-    size_t size = argument->size;
-    const void *value = argument->data;
-    if (argument->use != OPENCL_VALUE) {
-        const size_t owner = owner_of(arguments, count, position);
-        const char *message = value && !buffers[owner].pieces.count
-                                  ? upload(&buffers[owner], &arguments[owner])
-                                  : NULL;
-        if (message) {
-            return message;
+static const char *upload_all(const OpenclArgument *arguments, size_t count, cl_mem *memories) {
+    const char *message = NULL;
+    for (size_t i = 0; i < count && !message; i++) {
+        if (arguments[i].use != OPENCL_VALUE && arguments[i].data) {
+            const size_t owner = owner_of(arguments, count, i);
+            message =
+                buffers[owner].pieces.count ? NULL : upload(&buffers[owner], &arguments[owner]);
+            memories[i] = buffers[owner].memory;
         }
-        size = sizeof(cl_mem);
-        value = value ? &buffers[owner].memory : NULL;
     }
-    return opencl_check(clSetKernelArg(kernel, (cl_uint)position, size, value), "set an argument");
+    return message;
 }
 
 static const char *download(const Buffer *buffer) {
@@ -154,32 +148,19 @@ OpenclRange opencl_line(const OpenclKernel *kernel, size_t items) {
     return (OpenclRange){1, {(items + group - 1) / group * group}, {group}};
 }
 
-static const char *enqueue(const OpenclKernel *kernel, const OpenclRange *range,
-                           const OpenclArgument *arguments, size_t count) {
-    const char *message = NULL;
-    for (size_t i = 0; i < count && !message; i++) {
-        message = bind(kernel->handle, arguments, count, i);
-    }
-    if (!message) {
-        const cl_int status = clEnqueueNDRangeKernel(
-            opencl_session.queue, kernel->handle, range->dimensions, NULL, range->global,
-            range->local[0] ? range->local : NULL, 0, NULL, NULL);
-        message = opencl_check(status, "launch the kernel");
-    }
-    for (size_t i = 0; i < count && !message; i++) {
-        message = download(&buffers[i]);
-    }
-    return message;
-}
-
-const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
-                          const OpenclArgument *arguments, size_t count) {
+const char *opencl_call(OpenclWork work, const void *context, const OpenclArgument *arguments,
+                        size_t count) {
     if (count > OPENCL_MOST_ARGUMENTS) {
         return opencl_message("a kernel may have %d arguments, not %zu", OPENCL_MOST_ARGUMENTS,
                               count);
     }
     turn ^= 1;
-    const char *message = enqueue(kernel, range, arguments, count);
+    cl_mem memories[OPENCL_MOST_ARGUMENTS] = {0};
+    const char *message = upload_all(arguments, count, memories);
+    message = message ? message : work(context, opencl_session.queue, memories);
+    for (size_t i = 0; i < count && !message; i++) {
+        message = download(&buffers[i]);
+    }
     /* Even after an error, since transfers may still be using the images. */
     const cl_int status = clFinish(opencl_session.queue);
     message = message ? message : opencl_check(status, "run the kernel");
@@ -194,4 +175,36 @@ const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
         }
     }
     return message;
+}
+
+typedef struct {
+    cl_kernel kernel;
+    const OpenclRange *range;
+    const OpenclArgument *arguments;
+    size_t count;
+} Launch;
+
+static const char *enqueue(const void *context, cl_command_queue queue, const cl_mem *memories) {
+    const Launch *launch = context;
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < launch->count && status == CL_SUCCESS; i++) {
+        const OpenclArgument *argument = &launch->arguments[i];
+        status = argument->use == OPENCL_VALUE
+                     ? clSetKernelArg(launch->kernel, i, argument->size, argument->data)
+                     : clSetKernelArg(launch->kernel, i, sizeof(cl_mem),
+                                      memories[i] ? &memories[i] : NULL);
+    }
+    if (status != CL_SUCCESS) {
+        return opencl_check(status, "set an argument");
+    }
+    const OpenclRange *range = launch->range;
+    status = clEnqueueNDRangeKernel(queue, launch->kernel, range->dimensions, NULL, range->global,
+                                    range->local[0] ? range->local : NULL, 0, NULL, NULL);
+    return opencl_check(status, "launch the kernel");
+}
+
+const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
+                          const OpenclArgument *arguments, size_t count) {
+    const Launch launch = {kernel->handle, range, arguments, count};
+    return opencl_call(enqueue, &launch, arguments, count);
 }
