@@ -34,6 +34,10 @@ static const char *bind_activation(const assay_problem *problem, const char *fun
                 : on_codes ? "_quant"
                            : "_quant_f32");
     define(binding, "ACT=%s", function);
+    /* PoCL renames built-in functions with macros, which also catch these names of activations. */
+    if (!strcmp(function, "tanh") || !strcmp(function, "abs") || !strcmp(function, "sqrt")) {
+        define(binding, "_cl_%s_op=%s_op", function, function);
+    }
     define(binding, "DATA_TYPE=%s", cl_type(x));
     define(binding, "VEC_SIZE=%d", vector);
     if (quantized && on_codes) {
@@ -79,18 +83,29 @@ static const char *scaled(const assay_problem *problem, const char *function, Bi
     return bind_activation(problem, function, params->alpha, params->beta, false, binding);
 }
 
+static const char *hyperbolic(const assay_problem *problem, const char *function,
+                              Binding *binding) {
+    const assay_tensor *out = &problem->out;
+    const assay_tensor required = {
+        .quantization = {.scale = out->type == ASSAY_QS16 ? 0x1p-15f : 0x1p-7f,
+                         .zero = out->type == ASSAY_QU8 ? 128 : 0}};
+    return assay_type_is_quantized(out->type) && !same_quantization(out, &required)
+               ? "the library requires an output that spans -1 to 1"
+               : scaled(problem, function, binding);
+}
+
 #define CODES "f32 qu8 qs8 qs16"
-/* The library requires the usual output quantization of logistic and tanh. */
-#define USUAL (ASSAY_CAN_INPLACE | ASSAY_CAN_COEFFICIENTS)
-#define ANY (USUAL | ASSAY_CAN_RESCALE | ASSAY_CAN_WIDE_SCALE | ASSAY_CAN_ONE_VALUE)
+#define ANY                                                                                        \
+    (ASSAY_CAN_INPLACE | ASSAY_CAN_COEFFICIENTS | ASSAY_CAN_RESCALE | ASSAY_CAN_WIDE_SCALE |       \
+     ASSAY_CAN_ONE_VALUE)
 
 const assay_kernel acl_activations[] = {
     BOUND_ROW("relu", CODES, ANY, plain, "relu"),
     BOUND_ROW("relu6", CODES, ANY, relu6, "brelu"),
     BOUND_ROW("brelu", CODES, ANY, limited, "brelu"),
     BOUND_ROW("lu_brelu", CODES, ANY, limited, "lu_brelu"),
-    BOUND_ROW("logistic", CODES, USUAL, plain, "logistic"),
-    BOUND_ROW("tanh", CODES, USUAL, scaled, "tanh"),
+    BOUND_ROW("logistic", CODES, ASSAY_CAN_INPLACE, plain, "logistic"),
+    BOUND_ROW("tanh", CODES, ANY, hyperbolic, "tanh"),
     BOUND_ROW("hard_swish", "f32 qu8 qs8", ANY, plain, "hard_swish"),
     BOUND_ROW("leaky_relu", "f32", ANY, scaled, "lrelu"),
     BOUND_ROW("elu", "f32", ANY, scaled, "elu"),
