@@ -232,7 +232,7 @@ static const char *describe_convolution(const assay_call *call, assay_descriptio
 /* Convgemm takes dense NCHW images and OIHW weights. Any other tensor goes through a copy. */
 static const char *run_convolution(assay_call *call) {
     Job job = job_of(call);
-    assay_tensor own[BUFFERS];
+    Job own = job;
     void *copies[BUFFERS] = {0};
     const char *message = NULL;
     for (size_t i = 0; i < BUFFERS && !message; i++) {
@@ -240,19 +240,19 @@ static const char *run_convolution(assay_call *call) {
         if (i == BIAS) {
             continue;
         }
-        own[i] = *tensor = with_last_axis_at(tensor, 1);
+        own.tensors[i] = *tensor = with_last_axis_at(tensor, 1);
         if (!assay_tensor_is_dense(tensor)) {
             *tensor = packed_like(tensor, (assay_padding){0});
             tensor->data = copies[i] = malloc((size_t)assay_tensor_span(tensor));
             message = copies[i] ? NULL : OPENCL_NO_MEMORY;
         }
         if (copies[i]) {
-            copy_between_layouts(tensor, &own[i]);
+            copy_between_layouts(tensor, &own.tensors[i]);
         }
     }
     message = message ? message : submit(convolve, &job);
     if (!message && copies[OUT]) {
-        copy_between_layouts(&own[OUT], &job.tensors[OUT]);
+        copy_between_layouts(&own.tensors[OUT], &job.tensors[OUT]);
     }
     for (size_t i = 0; i < BUFFERS; i++) {
         free(copies[i]);
