@@ -9,6 +9,9 @@
 #include "assay/backend.h"
 
 #define OPENCL_OPTION_KEYS "platform device"
+#define OPENCL_NO_MEMORY "the host is out of memory"
+
+const char *opencl_message(const char *format, ...) ASSAY_PRINTF(1, 2);
 
 /* Opens the device that the options name, and fills in `identity->device`. What they leave open is
  * the first GPU or, without one, the first device. `device` alone counts within that platform. */
@@ -75,5 +78,13 @@ OpenclRange opencl_line(const OpenclKernel *kernel, size_t items);
  * more are not copied: each piece between them has margins of its own. */
 const char *opencl_launch(const OpenclKernel *kernel, const OpenclRange *range,
                           const OpenclArgument *arguments, size_t count);
+
+/* Work that a library enqueues by itself. `buffers` has one for each argument, or NULL. */
+typedef const char *(*OpenclWork)(const void *context, cl_command_queue queue,
+                                  const cl_mem *buffers);
+
+/* As opencl_launch(), with `work` in place of a kernel. */
+const char *opencl_call(OpenclWork work, const void *context, const OpenclArgument *arguments,
+                        size_t count);
 
 #endif
