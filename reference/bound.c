@@ -19,6 +19,10 @@ static void admit_stand_ins(const assay_oracle *oracle, RealFunction function, d
         for (int32_t j = 0; j < y_count; j++) {
             const assay_interval other = function(oracle, xs[i], ys[j]);
             admit(interval, isnan(other.expected) ? anything(NAN, NULL) : other);
+            /* A comparison reads it as zero, and the branch for zero passes its bits on. */
+            if (i == 1 && other.expected == 0 && fabs(x) < 0x1p-126) {
+                admit(interval, exactly(x, NULL));
+            }
         }
     }
 }

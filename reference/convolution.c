@@ -169,10 +169,14 @@ static void measure_tile(const assay_oracle *oracle, const Patch *patch, int64_t
     int64_t to[2];
     for (int32_t axis = 0; axis < 2; axis++) {
         const Slide *slide = &g->slides[axis];
-        const int64_t origin = patch->at[1 + axis] * slide->stride - slide->before;
-        from[axis] = origin > TILE_REACH ? origin - TILE_REACH : 0;
-        to[axis] = lesser_count(slide->extent - 1,
-                                origin + (slide->window - 1) * slide->dilation + TILE_REACH);
+        /* A deconvolution is a convolution of pixels that are spread a stride apart. */
+        const int64_t extra = (slide->window - 1) * slide->dilation;
+        const int64_t spread = patch->transposed ? slide->stride : 1;
+        const int64_t origin = patch->transposed
+                                   ? patch->at[1 + axis] + slide->before - extra
+                                   : patch->at[1 + axis] * slide->stride - slide->before;
+        from[axis] = origin > TILE_REACH ? (origin - TILE_REACH + spread - 1) / spread : 0;
+        to[axis] = lesser_count(slide->extent - 1, (origin + extra + TILE_REACH) / spread);
     }
     memset(dots->magnitude, 0, sizeof dots->magnitude);
     *profile = EMPTY_PROFILE;
@@ -237,8 +241,8 @@ static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64
                            weights_at(oracle, g, cell, first_output));
         }
     }
-    const bool winograd = oracle->declarations.winograd && !patch->transposed &&
-                          assay_type_is_float(oracle->problem.out.type);
+    const bool winograd =
+        oracle->declarations.winograd && assay_type_is_float(oracle->problem.out.type);
     if (winograd) {
         measure_tile(oracle, patch, first_input, first_output, &dots, &x);
     }

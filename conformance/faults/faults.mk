@@ -3,6 +3,8 @@
 .PHONY: faults run-faults
 
 SEEDS ?= 20
+# A seed of `full` on every honest implementation takes about ten minutes of one core.
+FULL_SEEDS ?= 1
 
 FAULTS_PLUGIN := $(BUILD)/faults/faults.so
 FAULTS_DRIVER := $(BUILD)/faults/assay-faults
@@ -30,4 +32,4 @@ faults:
 run-faults: $(FAULTS_DRIVER) $(BUILD)/assay
 	@mkdir -p $(BUILD)/results
 	@rm -f $(BUILD)/results/faults.json
-	@$(FAULTS_DRIVER) --seeds $(SEEDS) -o $(BUILD)/results/faults.json
+	@$(FAULTS_DRIVER) --seeds $(SEEDS) --full-seeds $(FULL_SEEDS) -o $(BUILD)/results/faults.json

@@ -67,11 +67,12 @@ GStrv detection_figures(const json_t *detection) {
                                  "and smoke %s.",
                                  share_text(tally.by_full_or_large, tally.faults).text,
                                  share_text(tally.caught[BY_SMOKE], tally.faults).text);
-    figures[1] = g_strdup_printf("False alarms: %" PRId64 " of %zu honest implementations fail, in "
-                                 "%.0f cases of full on %" PRId64 " seed%s.",
-                                 failed_honest(detection), json_array_size(implementations), cases,
-                                 json_count(detection, "seeds"),
-                                 json_count(detection, "seeds") == 1 ? "" : "s");
+    figures[1] = g_strdup_printf(
+        "False alarms: %" PRId64 " of %zu honest implementations fail, in "
+        "%.0f cases on %" PRId64 " seed%s: full on %" PRId64 ", and smoke on the rest.",
+        failed_honest(detection), json_array_size(implementations), cases,
+        json_count(detection, "seeds"), json_count(detection, "seeds") == 1 ? "" : "s",
+        json_count(detection, "full_seeds"));
     figures[2] = g_strdup_printf("Baseline: model shapes with random data and allclose catch %s.",
                                  share_text(tally.caught[BY_BASELINE], tally.faults).text);
     return figures;

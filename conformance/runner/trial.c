@@ -228,7 +228,7 @@ static bool was_never_written(const Trial *trial) {
 static bool is_wrong_by_itself(const Trial *trial, Case *variant) {
     g_auto(Trial) alone;
     conduct(&alone, trial->lane, variant, NULL);
-    return alone.wrong_turn == FIRST;
+    return alone.wrong_turn == FIRST || record_verdict(alone.record) == VERDICT_CRASH;
 }
 
 static void record_wrong_turn(Trial *trial) {

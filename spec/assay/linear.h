@@ -79,7 +79,8 @@ typedef struct assay_linear_params {
  * @clause{LIN-9,Winograd} A float kernel that declares `winograd` is held to
  * @f$\gamma_{n+k}\, G \sum_c \max |x_c| \sum_{v,u} |w_{o,v,u,c}|@f$, and the bias's share of NUM-2.
  * The maximum is over the cells within 4 pixels of the window, and the output depends on all those
- * cells. n is I, or the number of terms over G if that is more. The intermediates are G times the
+ * cells. For deconv2d the pixels are first spread a stride apart, with zeros between them.
+ * n is I, or the number of terms over G if that is more. The intermediates are G times the
  * sum above, @f$X = G_x \max |x|@f$ and @f$W = \mathit{KH}\,\mathit{KW} \max |w|@f$. Underflow adds
  * @f$G_y I k (1 + X + W)@f$ times the term of NUM-2.
  *

@@ -32,8 +32,9 @@
  * 754 does, and a minimum, maximum or clamp passes NaN on.
  *
  * @clause{NUM-5,Subnormals} At `core`, a subnormal input stands for anything from zero to the
- * smallest normal number of its sign, and a subnormal result may be flushed to zero. At `strict`
- * both are kept.
+ * smallest normal number of its sign, and a subnormal result may be flushed to zero. A comparison
+ * may read a first input below 2⁻¹²⁶ as zero and then select it, so it may come out unchanged where zero
+ * gives zero. At `strict` subnormals are kept.
  *
  * @clause{NUM-6,Overflow} A result beyond the output's range is infinite or, as a code, saturated.
  * Where an intermediate that the operator lists overflows the accumulator, the output may be

@@ -76,6 +76,19 @@ TEST(winograd_is_held_to_the_growth_of_its_transforms) {
     assert_int_equal(interval_at(huge, "core winograd=4", 0).rule, ASSAY_RULE_ANY);
 }
 
+TEST(a_subnormal_that_compares_as_zero_may_be_passed_on) {
+    const char *line = "leaky_relu f32 x=1 x.values=-0x1p-127 alpha=0.25";
+    assert_same(interval_at(line, "core", 0).lo, -0x1p-127);
+    assert_same(interval_at(line, "strict", 0).lo, -0x1p-129);
+}
+
+TEST(a_winograd_deconvolution_depends_on_the_pixels_near_its_window) {
+    const char *line = "deconv2d f32 x=1x1x8x1 x.values=nan,1,1,1,1,1,1,1 w=1x3x3x1 stride=1,2";
+    assert_int_equal(interval_at(line, "core winograd=1", 6).rule, ASSAY_RULE_ANY);
+    assert_int_equal(interval_at(line, "core winograd=1", 7).rule, ASSAY_RULE_WITHIN);
+    assert_int_equal(interval_at(line, "core", 6).rule, ASSAY_RULE_WITHIN);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inputs_may_be_rounded_to_the_accumulator),
@@ -84,6 +97,8 @@ int main(void) {
         cmocka_unit_test(a_factor_may_underflow_into_the_accumulator_at_strict),
         cmocka_unit_test(a_normalization_lets_each_input_move_by_its_rounding),
         cmocka_unit_test(winograd_is_held_to_the_growth_of_its_transforms),
+        cmocka_unit_test(a_subnormal_that_compares_as_zero_may_be_passed_on),
+        cmocka_unit_test(a_winograd_deconvolution_depends_on_the_pixels_near_its_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

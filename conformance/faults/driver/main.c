@@ -13,6 +13,7 @@
 
 typedef struct {
     int seeds;
+    int full_seeds;
     int fault_seed;
     GStrv only;
     char *output;
@@ -91,7 +92,8 @@ static void carry_out(gpointer pointer, gpointer context) {
     Task *task = pointer;
     const Options *options = context;
     if (task->honest) {
-        task->outcome = measure_honest(task->honest, task->seed, &task->error);
+        task->outcome = measure_honest(task->honest, task->seed < options->full_seeds, task->seed,
+                                       &task->error);
     } else if (options->witnesses) {
         check_witness(task->fault, &task->error);
     } else {
@@ -200,6 +202,8 @@ static int measure(Options *options, GError **error) {
     g_autoptr(json_t) results = json_pack("{si ss ss si s[] s[]}", "format", RESULTS_FORMAT,
                                           "spec_version", ASSAY_SPEC_VERSION, "source", "faults",
                                           "seeds", options->seeds, "faults", "honest");
+    json_object_set_new(results, "full_seeds",
+                        json_integer(MIN(options->full_seeds, options->seeds)));
     g_autoptr(GArray) tasks = plan_tasks(options, results);
     /* A write to a worker that has died must fail, and not kill the host. */
     signal(SIGPIPE, SIG_IGN);
@@ -222,10 +226,12 @@ static int measure(Options *options, GError **error) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {.seeds = 1};
+    Options options = {.seeds = 1, .full_seeds = 1};
     const GOptionEntry entries[] = {
         {"seeds", 0, 0, G_OPTION_ARG_INT, &options.seeds,
-         "Seeds of full for each honest implementation; 1 by default", "N"},
+         "Seeds for each honest implementation; 1 by default", "N"},
+        {"full-seeds", 0, 0, G_OPTION_ARG_INT, &options.full_seeds,
+         "How many of those run full and not smoke; 1 by default", "N"},
         {"fault-seed", 0, 0, G_OPTION_ARG_INT, &options.fault_seed,
          "The seed of the suites that the faults meet; 0 by default", "N"},
         {"only", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.only,

@@ -88,14 +88,14 @@ static bool serves(const Honest *honest, const char *op, const char *signature) 
     return false;
 }
 
-json_t *measure_honest(const Honest *honest, int64_t seed, GError **error) {
+json_t *measure_honest(const Honest *honest, bool full, int64_t seed, GError **error) {
     g_autoptr(GPtrArray) entries = entries_new();
     for (int32_t i = 0; assay_operator_at(i); i++) {
         const assay_operator *op = assay_operator_at(i);
         g_auto(GStrv) signatures = g_strsplit(op->signatures, " ", -1);
         for (char **signature = signatures; *signature; signature++) {
             if (serves(honest, op->name, *signature)) {
-                suite_generate(entries, SUITE_FULL, seed, op, *signature);
+                suite_generate(entries, full ? SUITE_FULL : SUITE_SMOKE, seed, op, *signature);
             }
         }
     }

@@ -13,6 +13,6 @@ bool check_witness(const Fault *fault, GError **error);
 bool measure_fault(const Fault *fault, int64_t seed, json_t *row, GError **error);
 
 /* Runs `full` on one seed. Returns `cases`, the number judged, and `alarms`, the failing lines. */
-json_t *measure_honest(const Honest *honest, int64_t seed, GError **error);
+json_t *measure_honest(const Honest *honest, bool full, int64_t seed, GError **error);
 
 #endif
