@@ -86,7 +86,8 @@ static void softmax_axes(Generator *g, const Kind *kind) {
         }
     }
     for (int32_t length = 1; length <= amount(g, 2, 40); length++) {
-        put(g, "x=2x%dx%d axis=1", draw(g, 2, 19), g->full ? length : draw(g, 2, 40));
+        const int32_t inner = g->full ? length : draw(g, 2, 40);
+        put(g, "x=2x%dx%d axis=1", draw(g, 2, 19), inner);
         finish(g, kind, 1, NULL);
     }
 }
