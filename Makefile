@@ -77,6 +77,6 @@ clean:
 	rm -rf $(BUILD)
 
 include conformance/setup/setup.mk conformance/report/site.mk conformance/tests/tests.mk
-include conformance/faults/faults.mk
+include $(filter-out $(MAKEFILE_LIST),$(wildcard reference/*.mk vectors/*.mk conformance/*/*.mk conformance/tests/*/*.mk))
 -include .ci/lint.mk
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -53,6 +53,14 @@ char **parse_options(Invocation *invocation, const GOptionEntry *options, const 
     return invocation->words + 1;
 }
 
+bool parse_only_options(Invocation *invocation, const GOptionEntry *options, GError **error) {
+    char **operands = parse_options(invocation, options, NULL, error);
+    return operands && (!*operands || REJECT(error,
+                                             "unexpected '%.60s'; a backend follows -b, and a case "
+                                             "line follows --case, in quotes",
+                                             *operands));
+}
+
 int32_t parse_jobs(const char *text, GError **error) {
     int64_t jobs = g_get_num_processors();
     if (text && !parse_integer(text, 1, 1024, &jobs, error)) {

@@ -37,6 +37,9 @@ struct Command {
 #define LIST_OPTION(name, letter, target, value, help)                                             \
     { name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value }
 
+#define FLAG_OPTION(name, target, help)                                                            \
+    { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
+
 #define LEVEL_OPTION(target)                                                                       \
     TEXT_OPTION("level", 0, target, "LEVEL", "core (the default) or strict")
 #define JOBS_OPTION(target) TEXT_OPTION("jobs", 'j', target, "N", "Cores to use; all by default")
@@ -45,6 +48,9 @@ struct Command {
  * invocation owns all the strings. `--help` prints and exits. */
 char **parse_options(Invocation *invocation, const GOptionEntry *options, const GOptionEntry *more,
                      GError **error);
+
+/* The same for a command that takes no operands. */
+bool parse_only_options(Invocation *invocation, const GOptionEntry *options, GError **error);
 
 /* `text` may be NULL for all the cores. Returns 0 on error. */
 int32_t parse_jobs(const char *text, GError **error);
@@ -55,5 +61,12 @@ extern const Command ref_command;
 extern const Command judge_command;
 extern const Command report_command;
 extern const Command show_command;
+extern const Command sweep_command;
+extern const Command bench_command;
+extern const Command vectors_command;
+extern const Command verify_command;
+extern const Command diff_command;
+extern const Command merge_command;
+extern const Command init_command;
 
 #endif

@@ -61,11 +61,11 @@ static void list_backends(void) {
 }
 
 static bool list_cases(const SelectionOptions *options, bool with_clauses, GError **error) {
-    Selection selection;
+    g_auto(Selection) selection = {0};
     if (!select_cases(options, &selection, error)) {
         return false;
     }
-    g_autoptr(GPtrArray) entries = selection.entries;
+    const GPtrArray *entries = selection.entries;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = g_ptr_array_index(entries, i);
         g_autoptr(Case) c = case_parse(entry->line, error);

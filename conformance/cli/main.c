@@ -3,8 +3,10 @@
 
 #include "conformance/cli/command.h"
 
-static const Command *const commands[] = {&run_command,   &list_command,   &ref_command,
-                                          &judge_command, &report_command, &show_command};
+static const Command *const commands[] = {
+    &run_command,     &sweep_command,  &bench_command, &ref_command,   &judge_command,
+    &vectors_command, &verify_command, &diff_command,  &merge_command, &report_command,
+    &list_command,    &show_command,   &init_command};
 
 static void print_usage(FILE *stream) {
     fputs("Assay checks neural-network kernels against a specification.\n\n"

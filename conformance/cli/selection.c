@@ -144,3 +144,12 @@ bool select_cases(const SelectionOptions *options, Selection *selection, GError 
     selection->entries = valid ? g_steal_pointer(&entries) : NULL;
     return valid;
 }
+
+void selection_clear(Selection *selection) {
+    g_clear_pointer(&selection->entries, g_ptr_array_unref);
+}
+
+void describe_selection(const Selection *selection, json_t *head) {
+    json_object_update_new(head, json_pack("{ss* sI}", "suite", selection->suite, "seed",
+                                           (json_int_t)selection->seed));
+}

@@ -2,6 +2,8 @@
 #ifndef CLI_SELECTION_H
 #define CLI_SELECTION_H
 
+#include <jansson.h>
+
 #include "conformance/cli/command.h"
 #include "vectors/suite.h"
 
@@ -30,5 +32,11 @@ typedef struct {
 } Selection;
 
 bool select_cases(const SelectionOptions *options, Selection *selection, GError **error);
+
+void selection_clear(Selection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
+
+/* Sets `suite`, `seed` and `shard` in a results file or a manifest. */
+void describe_selection(const Selection *selection, json_t *head);
 
 #endif

@@ -6,6 +6,7 @@
 #include "conformance/report/behaviour.h"
 #include "conformance/report/findings.h"
 #include "vectors/files.h"
+#include "vectors/policy.h"
 
 const char *const status_names[] = {"conformant", "partial", "nonconformant", "absent", NULL};
 
@@ -108,6 +109,11 @@ static char *qualifier_of(const json_t *row) {
         }
     }
     return g_string_free(qualifier, FALSE);
+}
+
+json_t *results_new(const char *source, int32_t level) {
+    return json_pack("{si ss ss ss}", "format", RESULTS_FORMAT, "spec_version", ASSAY_SPEC_VERSION,
+                     "source", source, "level", level_name(level));
 }
 
 void results_set_cases(json_t *results, json_t *cases) {

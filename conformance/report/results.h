@@ -16,6 +16,9 @@ typedef enum {
 /* NULL-terminated, in the order of Status. */
 extern const char *const status_names[];
 
+/* Results with no backend or cases yet. `source` is run, files, sweep or bench. */
+json_t *results_new(const char *source, int32_t level);
+
 /* Takes the records as `cases`, and sets all that follows from them: `suite_digest`, `summary`,
  * `operators` and `findings`. */
 void results_set_cases(json_t *results, json_t *cases);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "conformance/report/site_folder.h"
 #include "conformance/report/site_pages.h"
 #include "vectors/files.h"
+#include "vectors/folder.h"
 
 static bool check_tools(const char *share, GError **error) {
     static const struct {
@@ -90,7 +90,7 @@ static bool build(const json_t *runs, const json_t *detection, const char *share
 
 bool site_write(const json_t *runs, const json_t *detection, const char *share, const char *folder,
                 GError **error) {
-    g_autofree char *work = check_site_folder(folder, error) && check_tools(share, error)
+    g_autofree char *work = check_folder("site", folder, error) && check_tools(share, error)
                                 ? make_work_folder(error)
                                 : NULL;
     if (!work) {
@@ -98,7 +98,7 @@ bool site_write(const json_t *runs, const json_t *detection, const char *share, 
     }
     g_autofree char *html = g_build_filename(work, "html", NULL);
     const bool written =
-        build(runs, detection, share, work, error) && publish_site(html, folder, error);
+        build(runs, detection, share, work, error) && publish_folder("site", html, folder, error);
     remove_tree(work);
     return written;
 }

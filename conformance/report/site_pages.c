@@ -1,5 +1,6 @@
 #include "conformance/report/site_pages.h"
 
+#include "conformance/report/certificate.h"
 #include "conformance/report/site_behaviour.h"
 #include "conformance/report/site_detection.h"
 #include "conformance/report/site_markup.h"

@@ -7,9 +7,6 @@
 /* A page's name, and so its file's, holds only the run's number. */
 #define RUN_PAGE "run_%zu"
 
-/* Why a run does not certify, or NULL if its cases are those of the whole `full` suite. */
-const char *run_shortfall(const json_t *results);
-
 void put_run_page(GString *page, const json_t *results, size_t number, const char *shortfall);
 
 #endif

@@ -112,6 +112,12 @@ void batch_run(Batch *batch, const Case *c, int32_t turn, void *output) {
     step->answer_size = (size_t)assay_tensor_span(&c->problem.out);
 }
 
+void batch_time(Batch *batch, int64_t runs, WireTime *time) {
+    Step *step = add_owned(batch, STEP_TIME, 0, g_memdup2(&runs, sizeof runs), sizeof runs);
+    step->answer = time;
+    step->answer_size = sizeof *time;
+}
+
 void batch_release(Batch *batch) {
     add(batch, STEP_RELEASE, 0, NULL, 0);
 }

@@ -27,6 +27,9 @@ void batch_prepare(Batch *batch, const Case *c);
  * the last in its addresses, in which side is guarded, and in its fill. */
 void batch_run(Batch *batch, const Case *c, int32_t turn, void *output);
 
+/* Repeats the last run on the same memory. The time limit is for all the runs together. */
+void batch_time(Batch *batch, int64_t runs, WireTime *time);
+
 /* Gives the prepared kernel the shapes of another case with the same constants. */
 void batch_reshape(Batch *batch, const Case *c);
 

@@ -150,7 +150,8 @@ static const char *one_code(const Survey *survey) {
                                                                                     : NULL;
 }
 
-const char *find_pattern(const Case *c, const assay_policy *policy, const assay_tensor *output) {
+void record_pattern(json_t *record, const Case *c, const assay_policy *policy,
+                    const assay_tensor *output) {
     static const char *(*const patterns[])(const Survey *) = {
         other_scheme, ties, border_only, remainder_only, lower_precision, one_code};
     Survey survey = {.c = c, .policy = policy, .output = output};
@@ -160,5 +161,5 @@ const char *find_pattern(const Case *c, const assay_policy *policy, const assay_
     for (size_t i = 0; !pattern && survey.wrong && i < G_N_ELEMENTS(patterns); i++) {
         pattern = patterns[i](&survey);
     }
-    return pattern;
+    record_set_text(record, "pattern", pattern);
 }

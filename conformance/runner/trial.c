@@ -235,21 +235,19 @@ static void record_wrong_turn(Trial *trial) {
     const int32_t turn = trial->wrong_turn;
     Case *c = case_of_turn(trial, turn);
     const char *remark = "";
-    const char *pattern = NULL;
+    double prior;
+    const assay_policy policy = policy_of_turn(trial, turn, &prior);
+    record_pattern(trial->record, c, &policy, &trial->outputs[turn]);
     if (was_never_written(trial)) {
         trial->judgement.interval.clause = "MEM-3";
-        pattern = PATTERN_NEVER_WRITTEN;
-    } else if (turn == FIRST || (c != trial->c && is_wrong_by_itself(trial, c))) {
-        double prior;
-        const assay_policy policy = policy_of_turn(trial, turn, &prior);
-        pattern = find_pattern(c, &policy, &trial->outputs[turn]);
-    } else {
+        record_set_text(trial->record, "pattern", PATTERN_NEVER_WRITTEN);
+    } else if (turn != FIRST && (c == trial->c || !is_wrong_by_itself(trial, c))) {
+        json_object_del(trial->record, "pattern");
         trial->judgement.interval.clause = turn == AGAIN ? "RUN-4" : "RUN-6";
         remark = turn == AGAIN ? " in the second run, though the first run was right"
                                : " after a reshape, though a new kernel is right";
     }
     record_wrong_values(trial->record, &c->problem.out, &trial->judgement, remark);
-    record_set_text(trial->record, "pattern", pattern);
     record_variant(trial, turn);
 }
 

@@ -43,6 +43,30 @@ json_t *run_results(int status, const char *format, ...) {
     return results;
 }
 
+char *run_manual_page(const char *name) {
+    g_autofree char *relative = g_build_filename("docs", name, NULL);
+    g_autofree char *path = source_path(relative);
+    g_autofree char *page = NULL;
+    require(g_file_get_contents(path, &page, NULL, NULL), "%s is missing", relative);
+    g_autoptr(GRegex) block = g_regex_new("(?:`([\\w./-]+)`:\n\n)?^```(\\w*)\n(.*?)^```$",
+                                          G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(block, page, 0);
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (char **part = parts; part[1]; part += 4) {
+        if (*part[1]) {
+            g_string_append_printf(script, "cat >%s <<'END OF FILE'\n%sEND OF FILE\n", part[1],
+                                   part[3]);
+        } else if (strcmp(part[2], "sh") == 0) {
+            g_string_append(script, part[3]);
+        }
+    }
+    require(script->len > 0, "%s has no commands", relative);
+    put_file("page.sh", script->str, -1);
+    g_auto(Outcome) outcome =
+        shell(0, "sh -ex page.sh 2>page.log || { tail -n 6 page.log >&2; exit 1; }");
+    return g_steal_pointer(&outcome.out);
+}
+
 int64_t verdicts(const json_t *results, const char *verdict) {
     return json_count(json_object_get(results, "summary"), verdict);
 }

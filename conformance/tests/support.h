@@ -27,6 +27,11 @@ void assert_bad_input(const char *command, const char *cause);
 /* Runs `assay run ARGUMENTS`, which must exit with `status`, and returns its results. */
 json_t *run_results(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Runs the ```sh blocks of a page under docs/ as one script, which stops at the first command that
+ * fails, and returns what it printed. A block after a line that ends in "`NAME`:" is saved as that
+ * file instead, when the script gets there. */
+char *run_manual_page(const char *name);
+
 /* The number of cases with a verdict. */
 int64_t verdicts(const json_t *results, const char *verdict);
 

@@ -1,5 +1,5 @@
 /* assay report, and the script behind make conformance. */
-#include "conformance/report/site_run.h"
+#include "conformance/report/certificate.h"
 #include "conformance/tests/support.h"
 #include "vectors/suite.h"
 

@@ -24,6 +24,7 @@ typedef enum {
     STEP_READ,    /* -> the output's elements, dense */
     STEP_RESHAPE, /* WireProblem, of which the shapes and strides count */
     STEP_RELEASE,
+    STEP_TIME, /* an int64_t count of runs -> WireTime */
     STEP_KIND_COUNT
 } StepKind;
 
@@ -107,6 +108,11 @@ typedef struct {
     int32_t slot;   /* or -1 if the byte is near no tensor */
     int32_t revoked;
 } WireAccess;
+
+typedef struct {
+    int64_t elapsed; /* nanoseconds */
+    int64_t busy;    /* those that the worker's threads spent on a processor */
+} WireTime;
 
 _Static_assert(sizeof(Frame) == 16 && sizeof(WireTensor) == 128 && sizeof(WireProblem) == 968 &&
                    sizeof(WireAccess) == 24,

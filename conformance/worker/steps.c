@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "assay/words.h"
 #include "conformance/worker/memory.h"
@@ -49,16 +50,20 @@ static assay_call *fresh_call(void) {
     return &job.call;
 }
 
-static bool end_call(ReplyKind refusal, const char *message) {
+static bool end_call(ReplyKind refusal, const char *message, const void *answer, size_t size) {
     if (!watch_end()) {
         return STOP(REPLY_MODE, "the floating-point mode changed");
     }
-    return message ? STOP(refusal, "%s", message) : done();
+    if (message) {
+        return STOP(refusal, "%s", message);
+    }
+    stream_reply(REPLY_DONE, answer, size);
+    return true;
 }
 
 static bool call(const char *(*step)(assay_call *), ReplyKind refusal) {
     watch_begin();
-    return end_call(refusal, step ? step(fresh_call()) : NULL);
+    return end_call(refusal, step ? step(fresh_call()) : NULL, NULL, 0);
 }
 
 static bool open_backend(const Request *request) {
@@ -216,6 +221,26 @@ static bool run(const Request *request) {
     return call(job.kernel->steps->run, REPLY_ERROR);
 }
 
+static int64_t nanoseconds(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static bool time_runs(const Request *request) {
+    const int64_t runs = *(const int64_t *)request->payload;
+    const char *message = NULL;
+    watch_begin();
+    WireTime time = {.busy = -nanoseconds(CLOCK_PROCESS_CPUTIME_ID)};
+    time.elapsed = -nanoseconds(CLOCK_MONOTONIC);
+    for (int64_t i = 0; i < runs && !message; i++) {
+        message = job.kernel->steps->run(fresh_call());
+    }
+    time.elapsed += nanoseconds(CLOCK_MONOTONIC);
+    time.busy += nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+    return end_call(REPLY_ERROR, message, &time, sizeof time);
+}
+
 static bool read_output(const Request *request) {
     (void)request;
     const assay_tensor *out = &job.tensors[WIRE_OUT];
@@ -263,7 +288,7 @@ static bool release(const Request *request) {
     for (int32_t slot = 0; slot < WIRE_SLOTS; slot++) {
         memory_revoke(slot);
     }
-    return end_call(REPLY_ERROR, NULL);
+    return end_call(REPLY_ERROR, NULL, NULL, 0);
 }
 
 static const struct {
@@ -282,6 +307,7 @@ static const struct {
     [STEP_READ] = {read_output, 0, true},
     [STEP_RESHAPE] = {reshape, sizeof(WireProblem), true},
     [STEP_RELEASE] = {release, 0, false},
+    [STEP_TIME] = {time_runs, sizeof(int64_t), true},
 };
 
 void step_execute(const Frame *frame, void *payload) {

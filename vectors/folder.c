@@ -1,4 +1,4 @@
-#include "conformance/report/site_folder.h"
+#include "vectors/folder.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -6,8 +6,6 @@
 #include <unistd.h>
 
 #include "vectors/files.h"
-
-#define LIST_NAME ".assay-site"
 
 static bool cannot_write(const char *path, GError **error) {
     return REJECT(error, "cannot write %s: %s", path, g_strerror(errno));
@@ -91,17 +89,21 @@ void remove_tree(const char *root) {
     nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-bool check_site_folder(const char *folder, GError **error) {
+static char *list_path(const char *kind, const char *folder) {
+    return g_strconcat(folder, "/.assay-", kind, NULL);
+}
+
+bool check_folder(const char *kind, const char *folder, GError **error) {
     if (!is_taken(folder)) {
         g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
         return check_writable(absolute, error);
     }
     g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
-    g_autofree char *list = g_build_filename(folder, LIST_NAME, NULL);
+    g_autofree char *list = list_path(kind, folder);
     return entries &&
            (!g_dir_read_name(entries) || g_file_test(list, G_FILE_TEST_IS_REGULAR) ||
-            REJECT(error, "%s is not empty and is not an earlier site; name a new folder",
-                   folder)) &&
+            REJECT(error, "%s is not empty and is not an earlier %s; name a new folder", folder,
+                   kind)) &&
            (access(folder, W_OK) == 0 || cannot_write(folder, error));
 }
 
@@ -150,13 +152,13 @@ static void remove_stale(GPtrArray *names, const char *folder, GStrv earlier) {
     }
 }
 
-bool publish_site(const char *source, const char *folder, GError **error) {
-    g_autofree char *list = g_build_filename(folder, LIST_NAME, NULL);
+bool publish_folder(const char *kind, const char *source, const char *folder, GError **error) {
+    g_autofree char *list = list_path(kind, folder);
     g_auto(GStrv) earlier = is_taken(list) ? read_lines(list, error) : g_new0(char *, 1);
     g_autoptr(GPtrArray) names = earlier ? list_files(source, error) : NULL;
     g_autofree char *stage =
         names && check_room(names, folder, earlier, error) && make_parent(list, error)
-            ? make_unique_folder(folder, LIST_NAME "-XXXXXX", error)
+            ? make_unique_folder(folder, ".assay-XXXXXX", error)
             : NULL;
     if (!stage) {
         return false;

@@ -1,6 +1,6 @@
-/* The folder of a site. A list in it names the site's files, and no other file is ever touched. */
-#ifndef REPORT_SITE_FOLDER_H
-#define REPORT_SITE_FOLDER_H
+/* The folder of a site or a bundle, which is its `kind`. A list in it names its files, and no other file is ever touched. */
+#ifndef VECTORS_FOLDER_H
+#define VECTORS_FOLDER_H
 
 #include "vectors/text.h"
 
@@ -15,9 +15,9 @@ char *make_unique_folder(const char *parent, const char *pattern, GError **error
 void remove_tree(const char *root);
 
 /* Checks that `folder` is new, empty or an earlier site, and could be written. */
-bool check_site_folder(const char *folder, GError **error);
+bool check_folder(const char *kind, const char *folder, GError **error);
 
 /* Puts the files under `source` in the place of the earlier site's, once all are on its disk. */
-bool publish_site(const char *source, const char *folder, GError **error);
+bool publish_folder(const char *kind, const char *source, const char *folder, GError **error);
 
 #endif

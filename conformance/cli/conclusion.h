@@ -1,0 +1,33 @@
+/* How a command that judges cases ends: its files, what it prints, and its exit status. */
+#ifndef CLI_CONCLUSION_H
+#define CLI_CONCLUSION_H
+
+#include "conformance/cli/command.h"
+#include "conformance/report/results.h"
+
+typedef struct {
+    char *output;
+    char *require;
+    char *waivers_file;
+    int32_t requirement; /* this and what follows are set by conclusion_prepare */
+    json_t *waivers;     /* or NULL; for waivers_apply */
+} Conclusion;
+
+#define CONCLUSION_OPTIONS(c)                                                                      \
+    TEXT_OPTION("output", 'o', &(c).output, "FILE", "Writes the results as JSON"),                 \
+        TEXT_OPTION("waivers", 0, &(c).waivers_file, "FILE",                                       \
+                    "Known failures, each with a reason"),                                         \
+        TEXT_OPTION("require", 0, &(c).require, "WHAT",                                            \
+                    "conformant or no-partial: fails if mandatory cases are declined")
+
+/* Checks the options before the long work. */
+bool conclusion_prepare(Conclusion *conclusion, GError **error);
+
+void conclusion_clear(Conclusion *conclusion);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conclusion, conclusion_clear)
+
+/* The results have their cases, with the waivers applied. Takes `trouble`, which is NULL or says why
+ * the work stopped early. */
+ExitStatus conclude(json_t *results, const Conclusion *conclusion, GError *trouble, GError **error);
+
+#endif

@@ -1,0 +1,35 @@
+/* The options that name a backend and say how to run it. */
+#ifndef CLI_TARGET_H
+#define CLI_TARGET_H
+
+#include "conformance/cli/command.h"
+#include "conformance/runner/run.h"
+
+typedef struct {
+    char *backend;
+    char *level;
+    char *jobs;
+    char *timeout;
+    char *exec;
+} TargetOptions;
+
+#define BACKEND_OPTION(t)                                                                          \
+    TEXT_OPTION("backend", 'b', &(t).backend, "BACKEND",                                           \
+                "A bundled name or a path, then :key=value,...; " DEFAULT_BACKEND " by default")
+
+#define TARGET_OPTIONS(t)                                                                          \
+    LEVEL_OPTION(&(t).level), JOBS_OPTION(&(t).jobs),                                              \
+        TEXT_OPTION("timeout", 0, &(t).timeout, "S",                                               \
+                    "Seconds for each call of a kernel; 20 by default"),                           \
+        TEXT_OPTION("exec", 0, &(t).exec, "CMD",                                                   \
+                    "Starts the worker, in an emulator or on a board")
+
+/* Sets the plan's level, jobs and backend, which the caller frees. */
+Backend *parse_target(const TargetOptions *options, RunPlan *plan, GError **error);
+
+/* Starts the first worker, and gives the plan's results `backend` and `command`. Digests of the
+ * libraries take a while, so they are only for results that will be kept. */
+Link *open_target(const Invocation *invocation, const TargetOptions *options, const RunPlan *plan,
+                  bool with_digests, GError **error);
+
+#endif
