@@ -5,10 +5,8 @@
 /* Doxygen's scanners overflow on a very long line. */
 #define CHARACTERS_PER_LINE 1000
 
-void put_text(GString *page, const char *text) {
+void put_escaped(GString *page, const char *text) {
     g_autofree char *clean = printable(text, -1);
-    /* MathJax reads the page after the browser has decoded it, so it needs the class. */
-    g_string_append(page, "@htmlonly<span class=\"tex2jax_ignore\">");
     int64_t count = 0;
     for (const char *at = clean; *at; at = g_utf8_next_char(at)) {
         if (g_ascii_isalnum(*at) || strchr(" .,=", *at)) {
@@ -17,10 +15,31 @@ void put_text(GString *page, const char *text) {
             g_string_append_printf(page, "&#%" PRIu32 ";", g_utf8_get_char(at));
         }
         if (++count % CHARACTERS_PER_LINE == 0) {
-            g_string_append(page, "</span><span\nclass=\"tex2jax_ignore\">");
+            g_string_append(page, "<wbr\n/>");
         }
     }
+}
+
+void put_text(GString *page, const char *text) {
+    /* MathJax reads the page after the browser has decoded it, so it needs the class. */
+    g_string_append(page, "@htmlonly<span class=\"tex2jax_ignore\">");
+    put_escaped(page, text);
     g_string_append(page, "</span>@endhtmlonly");
+}
+
+void open_figure(GString *page, const char *kind, const char *caption, int32_t width,
+                 int32_t height) {
+    g_string_append_printf(
+        page, "@htmlonly[block]<figure class=\"picture %s tex2jax_ignore\"><figcaption>", kind);
+    put_escaped(page, caption ? caption : "");
+    g_string_append_printf(page,
+                           "</figcaption>\n<svg role=\"img\" aria-label=\"%s\" width=\"%" PRId32
+                           "\" viewBox=\"0 0 %" PRId32 " %" PRId32 "\">\n",
+                           kind, width, width, height);
+}
+
+void close_figure(GString *page) {
+    g_string_append(page, "</figure>@endhtmlonly\n");
 }
 
 void put_between(GString *page, const char *before, const char *text, const char *after) {

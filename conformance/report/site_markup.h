@@ -11,6 +11,15 @@
  * Markdown, HTML and MathJax. */
 void put_text(GString *page, const char *text);
 
+/* The same for an element's content between @htmlonly and @endhtmlonly, inside an element of the
+ * class tex2jax_ignore. */
+void put_escaped(GString *page, const char *text);
+
+/* Opens such a stretch with a caption and an <svg>. The caller closes that, and may add a legend. */
+void open_figure(GString *page, const char *kind, const char *caption, int32_t width,
+                 int32_t height);
+void close_figure(GString *page);
+
 /* put_text() between two pieces of markup, or nothing at all if the text is NULL or empty. */
 void put_between(GString *page, const char *before, const char *text, const char *after);
 

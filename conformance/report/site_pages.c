@@ -2,9 +2,12 @@
 
 #include "conformance/report/certificate.h"
 #include "conformance/report/site_behaviour.h"
+#include "conformance/report/site_certificate.h"
 #include "conformance/report/site_detection.h"
 #include "conformance/report/site_markup.h"
 #include "conformance/report/site_run.h"
+#include "conformance/report/site_speed.h"
+#include "conformance/report/site_sweeps.h"
 
 /* What tells one run from another. */
 static void put_run_notes(GString *page, const json_t *results, const char *shortfall) {
@@ -74,7 +77,8 @@ static void put_matrix(GString *page, const json_t *runs, const char *const *sho
         put_text(page, json_text(json_object_get(results, "backend"), "name"));
         g_string_append(page, "</a>");
         put_run_notes(page, results, shortfalls[run]);
-        g_string_append(page, "</th>\n");
+        g_string_append_printf(page, NOTE "@ref " CERTIFICATE_PAGE " \"Certificate\"</span></th>\n",
+                               run + 1);
     }
     g_string_append(page, "</tr>\n");
     g_autoptr(json_t) rows = matrix_rows(runs);
@@ -148,7 +152,17 @@ static void put_front_page(GString *page, const json_t *runs, const json_t *dete
     g_string_append(page, "*/\n");
 }
 
-char *site_pages(const json_t *runs, const json_t *detection, const char *const *manual) {
+char *site_pages(const json_t *all, const json_t *detection, const char *const *manual) {
+    g_autoptr(json_t) runs = json_array();
+    g_autoptr(json_t) sweeps = json_array();
+    g_autoptr(json_t) benches = json_array();
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const char *source = json_text(json_array_get(all, i), "source");
+        json_array_append(strcmp(source, "sweep") == 0   ? sweeps
+                          : strcmp(source, "bench") == 0 ? benches
+                                                         : runs,
+                          json_array_get(all, i));
+    }
     const size_t count = json_array_size(runs);
     g_autofree const char **shortfalls = g_new0(const char *, count + 1);
     for (size_t run = 0; run < count; run++) {
@@ -172,6 +186,13 @@ char *site_pages(const json_t *runs, const json_t *detection, const char *const 
     }
     for (size_t run = 0; run < count; run++) {
         put_run_page(page, json_array_get(runs, run), run + 1, shortfalls[run]);
+        put_certificate_page(page, json_array_get(runs, run), run + 1);
+    }
+    if (json_array_size(sweeps)) {
+        put_sweeps_page(page, sweeps);
+    }
+    if (json_array_size(benches)) {
+        put_speed_page(page, benches);
     }
     if (has_behaviour(runs)) {
         put_behaviour_page(page, runs);

@@ -6,6 +6,6 @@
 
 /* Doxygen input for an array of results, the figures of detection or NULL, and the NULL-terminated
  * ids of the manual's pages. */
-char *site_pages(const json_t *runs, const json_t *detection, const char *const *manual);
+char *site_pages(const json_t *all, const json_t *detection, const char *const *manual);
 
 #endif

@@ -1,5 +1,6 @@
 #include "conformance/report/site_run.h"
 
+#include "conformance/report/site_certificate.h"
 #include "conformance/report/site_markup.h"
 
 #define LITERAL "<span class=\"literal\">"
@@ -229,6 +230,7 @@ void put_run_page(GString *page, const json_t *results, size_t number, const cha
                     {"Libraries", put_libraries}};
     g_autofree char *title = title_of(results);
     g_string_append_printf(page, "/** @page " RUN_PAGE " Run %zu: %.40s\n", number, number, title);
+    g_string_append_printf(page, "@subpage " CERTIFICATE_PAGE " \"Certificate\"\n\n", number);
     put_identity(page, results, shortfall);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         g_string_append_printf(page, "\n@section " RUN_PAGE "_%zu %s\n", number, i + 1,
