@@ -130,6 +130,10 @@ bool assay_interval_accepts(const assay_interval *interval, double value) {
     }
 }
 
+static bool outranks(double size, int64_t index, double other_size, int64_t other_index) {
+    return size > other_size || (size == other_size && index < other_index);
+}
+
 void assay_judgement_merge(assay_judgement *total, const assay_judgement *part) {
     if (!total || !part) {
         return;
@@ -138,6 +142,16 @@ void assay_judgement_merge(assay_judgement *total, const assay_judgement *part) 
         total->index = part->index;
         total->got = part->got;
         total->interval = part->interval;
+    }
+    if (part->wrong && (!total->wrong || part->last_index > total->last_index)) {
+        total->last_index = part->last_index;
+    }
+    if (outranks(part->worst.share, part->worst.index, total->worst.share, total->worst.index)) {
+        total->worst = part->worst;
+    }
+    if (outranks(part->largest.error, part->largest.index, total->largest.error,
+                 total->largest.index)) {
+        total->largest = part->largest;
     }
     total->judged += part->judged;
     total->wrong += part->wrong;
@@ -157,6 +171,23 @@ static bool is_right(int32_t type, const assay_interval *interval, double value)
             value == assay_round_to(type, value));
 }
 
+static void measure(const assay_oracle *oracle, const assay_interval *interval, int64_t index,
+                    double got, assay_judgement *found) {
+    const double expected = interval->expected;
+    if (interval->rule != ASSAY_RULE_WITHIN || !isfinite(expected) ||
+        fabs(expected) < oracle->output->min_normal ||
+        (isinf(got) && assay_interval_accepts(interval, got))) {
+        return;
+    }
+    const double distance = isnan(got) ? INFINITY : fabs(got - expected);
+    const double reach = fabs((got > expected ? interval->hi : interval->lo) - expected);
+    const double ulp = assay_ulp(oracle->problem.out.type, expected);
+    const assay_deviation own = {distance / ulp, distance / limit(reach, ulp, 0x1p1023), index, got,
+                                 expected};
+    found->worst = own.share > found->worst.share ? own : found->worst;
+    found->largest = own.error > found->largest.error ? own : found->largest;
+}
+
 bool assay_oracle_judge(const assay_oracle *oracle, int64_t first, int64_t count,
                         const double *actual, assay_judgement *judgement, assay_error *error) {
     if (!check_request(oracle, first, count, judgement ? actual : NULL, error)) {
@@ -173,7 +204,12 @@ bool assay_oracle_judge(const assay_oracle *oracle, int64_t first, int64_t count
                 intervals[i] = as_before(oracle, intervals[i].clause);
             }
             found.judged += intervals[i].rule != ASSAY_RULE_ANY;
-            if (ASSAY_UNLIKELY(!is_right(out->type, &intervals[i], got)) && found.wrong++ == 0) {
+            measure(oracle, &intervals[i], first + run.done + i, got, &found);
+            if (ASSAY_LIKELY(is_right(out->type, &intervals[i], got))) {
+                continue;
+            }
+            found.last_index = first + run.done + i;
+            if (found.wrong++ == 0) {
                 found.index = first + run.done + i;
                 found.got = got;
                 found.interval = intervals[i];

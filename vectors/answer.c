@@ -63,7 +63,9 @@ bool case_compute(const Case *c, const assay_policy *policy, const assay_tensor 
 bool case_judge(const Case *c, const assay_policy *policy, ReadActual read, const void *source,
                 int32_t threads, assay_judgement *judgement, GError **error) {
     Job job = {.target = source, .read = read};
-    const bool done = run_job(&job, c, policy, threads, judge_block, error);
+    assay_policy quick = policy ? *policy : (assay_policy){0};
+    quick.vector_math = true;
+    const bool done = run_job(&job, c, &quick, threads, judge_block, error);
     *judgement = job.judgement;
     return done;
 }

@@ -59,7 +59,7 @@ static bool parse_declaration(const char *text, Declared *declared, GError **err
 
 bool parse_policy(const char *level, char *const *declarations, assay_policy *policy,
                   GError **error) {
-    policy->prior = NULL;
+    *policy = (assay_policy){0};
     policy->level = level ? parse_name("level", level, level_names, error) : ASSAY_CORE;
     if (policy->level < 0) {
         return false;

@@ -70,7 +70,8 @@ static void compare_schemes(Observer *observer, int64_t index, const assay_inter
             continue;
         }
         if (!observer->schemes[scheme]) {
-            assay_policy policy = {ASSAY_STRICT, observer->policy.declarations, NULL};
+            assay_policy policy = {.level = ASSAY_STRICT,
+                                   .declarations = observer->policy.declarations};
             policy.declarations.rounding = scheme;
             observer->schemes[scheme] = assay_oracle_new(&observer->c->problem, &policy, NULL);
         }
@@ -149,8 +150,9 @@ static bool has_subnormal(const assay_tensor *tensor) {
 
 json_t *observe(const Case *c, const assay_declarations *declarations, const assay_tensor *output) {
     const bool is_float = assay_type_is_float(output->type);
-    Observer observer = {.c = c,
-                         .policy = {is_float ? ASSAY_STRICT : ASSAY_CORE, *declarations, NULL}};
+    Observer observer = {
+        .c = c,
+        .policy = {.level = is_float ? ASSAY_STRICT : ASSAY_CORE, .declarations = *declarations}};
     observer.weighs = !has_subnormal(case_tensor(c, 0)) && !has_subnormal(case_tensor(c, 1));
     assay_oracle *oracle = assay_oracle_new(&c->problem, &observer.policy, NULL);
     const int64_t total = oracle ? assay_tensor_count(output) : 0;

@@ -150,7 +150,9 @@ static bool run_turns(Trial *trial) {
 static assay_policy policy_of_turn(const Trial *trial, int32_t turn, double *prior) {
     const uint32_t fill = fill_of_turn(turn) * UINT32_C(0x01010101);
     assay_load(trial->c->problem.out.type, &fill, 0, 1, prior);
-    return (assay_policy){trial->lane->level, trial->description.declarations, prior};
+    return (assay_policy){.level = trial->lane->level,
+                          .declarations = trial->description.declarations,
+                          .prior = prior};
 }
 
 /* A run that repeats the bytes of the first on the same data needs no judging of its own. */

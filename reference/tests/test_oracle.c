@@ -47,6 +47,31 @@ TEST(judging_counts_the_wrong_elements_and_keeps_the_first) {
     assert_int_equal(judgement.index, 300);
     assert_same(judgement.got, 601);
     assert_same(judgement.interval.expected, 600);
+    assert_int_equal(judgement.last_index, 599);
+    assert_int_equal(judgement.worst.index, 599);
+    assert_same(judgement.largest.error, INFINITY);
+}
+
+TEST(judging_finds_the_worst_share_and_the_largest_error) {
+    /* The budget of exp grows with x, so 20 ULP at 64 is a lesser share than 3 ULP at 0. */
+    float x[] = {-100, 64, 0, 0, 100};
+    float out[5];
+    assay_problem problem = {.op = "exp", .out = {.data = out}};
+    assert_true(assay_tensor_init(&problem.in[0], ASSAY_F32, 1, &(int64_t){5}, x, NULL));
+    assert_true(assay_problem_complete(&problem, NULL) && assay_compute(&problem, NULL, NULL));
+    assay_judgement judgement;
+    assert_true(assay_judge(&problem, NULL, &judgement, NULL));
+    assert_same(judgement.worst.share, 0);
+    out[0] = 0;
+    out[1] += 20 * (float)assay_ulp(ASSAY_F32, out[1]);
+    out[2] = out[3] = 1 + 3 * FLT_EPSILON;
+    assert_true(assay_judge(&problem, NULL, &judgement, NULL));
+    assert_int_equal(judgement.wrong, 0);
+    assert_int_equal(judgement.largest.index, 1);
+    assert_same(judgement.largest.error, 20);
+    assert_int_equal(judgement.worst.index, 2);
+    assert_same(judgement.worst.error, 3);
+    assert_true(fabs(judgement.worst.share - 3.0 / 8) < 1e-6);
 }
 
 TEST(one_operation_is_within_a_unit_at_core_and_correctly_rounded_at_strict) {

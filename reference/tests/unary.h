@@ -33,7 +33,8 @@ static inline const assay_interval *unary_intervals(assay_problem *problem, assa
 }
 
 #define CORE ((assay_policy){.level = ASSAY_CORE})
-#define STRICT(scheme) ((assay_policy){ASSAY_STRICT, {.rounding = (scheme)}, NULL})
+#define STRICT(scheme)                                                                             \
+    ((assay_policy){.level = ASSAY_STRICT, .declarations = {.rounding = (scheme)}})
 
 typedef struct {
     int32_t type;

@@ -97,6 +97,10 @@ typedef struct assay_policy {
     assay_declarations declarations; /**< What the kernel declares. */
     /** `NULL`, or the value that every element of `out` had before the kernel ran. */
     const double *prior;
+    /** Lets the oracle call the C library's vector math where there is some. Its error is within
+     * that of ACT-4, but the last bits of an interval then depend on the machine.
+     */
+    bool vector_math;
 } assay_policy;
 
 /** What an output element must be. */
@@ -117,6 +121,18 @@ typedef struct assay_interval {
     int32_t rule;       /**< An #assay_rule. */
 } assay_interval;
 
+/** How far one element is from its expected value. All zero stands for no element. Only elements
+ * under #ASSAY_RULE_WITHIN are measured, and of floats only those whose expected value is a normal
+ * number. A NaN is infinitely far away, and an infinity that the interval accepts is left out.
+ */
+typedef struct assay_deviation {
+    double error;    /**< The distance, in ULP of the expected value or in codes. */
+    double share;    /**< The same over the interval's reach on that side, or over 1 ULP if more. */
+    int64_t index;   /**< The element; the lowest index among equals. */
+    double got;      /**< Its value. */
+    double expected; /**< The reference's result. */
+} assay_deviation;
+
 /** The outcome of judging some output elements. Start from all zero. */
 typedef struct assay_judgement {
     int64_t judged;          /**< The elements that could have been wrong. */
@@ -124,6 +140,9 @@ typedef struct assay_judgement {
     int64_t index;           /**< The lowest index of a wrong element, if there is one. */
     double got;              /**< Its value. */
     assay_interval interval; /**< What it should have been. */
+    int64_t last_index;      /**< The highest index of a wrong element, if there is one. */
+    assay_deviation worst;   /**< The element with the greatest `share`, right or wrong. */
+    assay_deviation largest; /**< The element with the greatest `error`, right or wrong. */
 } assay_judgement;
 
 /** A problem made ready to evaluate. Many threads may use one at once. */

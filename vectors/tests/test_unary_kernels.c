@@ -182,7 +182,7 @@ static double *run_model(const Model *model, const Case *c) {
 }
 
 static bool passes(const Case *c, const double *values, int32_t level) {
-    const assay_policy policy = {level, {.rounding = ASSAY_ROUND_FP32}, NULL};
+    const assay_policy policy = {.level = level, .declarations = {.rounding = ASSAY_ROUND_FP32}};
     assay_oracle *oracle = assay_oracle_new(&c->problem, &policy, NULL);
     assay_judgement judgement = {0};
     assert_true(assay_oracle_judge(oracle, 0, assay_tensor_count(&c->problem.out), values,
