@@ -179,6 +179,7 @@ TEST(every_schema_fits_its_struct_and_its_defaults) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(judging_counts_the_wrong_elements_and_keeps_the_first),
+        cmocka_unit_test(judging_finds_the_worst_share_and_the_largest_error),
         cmocka_unit_test(one_operation_is_within_a_unit_at_core_and_correctly_rounded_at_strict),
         cmocka_unit_test(specials_and_subnormals_are_free_at_core_only),
         cmocka_unit_test(a_wrapping_interval_accepts_both_ends),
