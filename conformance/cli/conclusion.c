@@ -2,7 +2,9 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "conformance/report/junit.h"
 #include "conformance/report/terminal.h"
 #include "conformance/report/waivers.h"
 #include "vectors/files.h"
@@ -17,12 +19,33 @@ enum {
 };
 static const char *const requirement_names[] = {"conformant", "no-partial", NULL};
 
+/* Also for a file that is not there yet. */
+static char *resolved_path(const char *path) {
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+}
+
+static bool check_apart(const char *written, const char *other, GError **error) {
+    g_autofree char *first = written && other ? resolved_path(written) : NULL;
+    g_autofree char *second = first ? resolved_path(other) : NULL;
+    return !first || strcmp(first, second) != 0 ||
+           REJECT(error, "%s is named twice, and would be overwritten", written);
+}
+
+bool conclusion_spares(const Conclusion *conclusion, const char *path, GError **error) {
+    return check_apart(conclusion->output, path, error) &&
+           check_apart(conclusion->junit, path, error);
+}
+
 bool conclusion_prepare(Conclusion *conclusion, GError **error) {
     conclusion->requirement = conclusion->require ? parse_name("requirement", conclusion->require,
                                                                requirement_names, error)
                                                   : REQUIRE_NOTHING;
     if ((conclusion->require && conclusion->requirement < 0) ||
-        (conclusion->output && !check_writable(conclusion->output, error))) {
+        (conclusion->output && !check_writable(conclusion->output, error)) ||
+        (conclusion->junit && !check_writable(conclusion->junit, error)) ||
+        !check_apart(conclusion->output, conclusion->junit, error) ||
+        !conclusion_spares(conclusion, conclusion->waivers_file, error)) {
         return false;
     }
     conclusion->waivers =
@@ -48,8 +71,31 @@ static bool check_something_judged(const json_t *results, GError **error) {
                   ran ? NOTHING_JUDGED : "the backend declined them all");
 }
 
-static bool meets(const json_t *results, int32_t requirement) {
-    bool met = true;
+G_GNUC_PRINTF(3, 4)
+static void add_objection(json_t *objections, RunCheck check, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    json_array_append_new(
+        objections, json_pack("{si so}", "check", check, "text", json_vsprintf(format, arguments)));
+    va_end(arguments);
+}
+
+static void check_waivers(json_t *results, bool all_ran, json_t *objections) {
+    size_t position;
+    json_t *waiver;
+    json_array_foreach(json_object_get(results, "waivers"), position, waiver) {
+        /* The cases that are not here may be the ones that fail. */
+        const bool stale = all_ran && json_count(waiver, "ran") && !json_count(waiver, "waived");
+        json_object_set_new(waiver, "stale", json_boolean(stale));
+        if (stale) {
+            add_objection(objections, CHECK_WAIVERS,
+                          "STALE waiver, whose %" PRId64 " cases all passed: %s",
+                          json_count(waiver, "ran"), json_text(waiver, "line"));
+        }
+    }
+}
+
+static void check_requirement(const json_t *results, int32_t requirement, json_t *objections) {
     size_t position;
     const json_t *row;
     json_array_foreach(json_object_get(results, "operators"), position, row) {
@@ -57,43 +103,84 @@ static bool meets(const json_t *results, int32_t requirement) {
         const int64_t declined = json_count(row, "mandatory_declined");
         if (declined &&
             (requirement == REQUIRE_CONFORMANT || (requirement == REQUIRE_NO_PARTIAL && !absent))) {
-            printf("REQUIRED %s %s, but %" PRId64 " mandatory cases were declined\n",
-                   json_text(row, "op"), json_text(row, "signature"), declined);
-            met = false;
+            add_objection(objections, CHECK_REQUIREMENT,
+                          "REQUIRED %s %s, but %" PRId64 " mandatory cases were declined",
+                          json_text(row, "op"), json_text(row, "signature"), declined);
         }
     }
-    return met;
 }
 
-ExitStatus conclude(json_t *results, const Conclusion *conclusion, GError *trouble,
-                    GError **error) {
+/* What fails a run apart from its cases. */
+static json_t *objections_to(json_t *results, const Conclusion *conclusion) {
+    json_t *objections = json_array();
+    if (json_object_get(results, "closing")) {
+        add_objection(objections, CHECK_CLOSING,
+                      "CRASH as the backend closed (RUN-1): the worker %s",
+                      json_text(results, "closing"));
+    }
+    check_waivers(results, results_finished(results) && !results_are_partial_shard(results),
+                  objections);
+    check_requirement(results, conclusion->requirement, objections);
+    return objections;
+}
+
+static void print_conclusion(const json_t *results, const json_t *objections, bool saved) {
     const size_t count = json_array_size(json_object_get(results, "cases"));
-    const char *path = conclusion->output;
-    signal(SIGPIPE, SIG_DFL);
-    if (conclusion->waivers) {
-        json_object_set(results, "waivers", conclusion->waivers);
-    }
-    /* The file first: it is not lost if whatever reads standard output has gone. */
-    g_autoptr(GError) problem = trouble;
-    if (path && count > 0) {
-        results_save(results, path, problem ? NULL : &problem);
-    }
-    if (json_is_true(json_object_get(results, "observed")) && !path) {
+    if (json_is_true(json_object_get(results, "observed")) && !saved) {
         print_behaviour(results);
     }
     if (count > 0) {
         print_results(results, !*json_text(results, "suite") && count <= MOST_SHOWN_ONE_BY_ONE);
     }
-    if (!problem) {
+    size_t position;
+    const json_t *objection;
+    json_array_foreach(objections, position, objection) {
+        print_text("%s\n", json_text(objection, "text"));
+    }
+}
+
+/* Takes `next`, so that a file that could not be written is named even after other trouble. */
+static void add_problem(GError **problem, GError *next) {
+    if (next && *problem) {
+        g_prefix_error(&next, "%s; ", (*problem)->message);
+        g_clear_error(problem);
+    }
+    if (next) {
+        *problem = next;
+    }
+}
+
+ExitStatus conclude(json_t *results, const Conclusion *conclusion, GError *trouble,
+                    GError **error) {
+    g_autoptr(GError) problem = trouble;
+    GError *unwritten = NULL;
+    signal(SIGPIPE, SIG_DFL);
+    if (conclusion->waivers) {
+        json_object_set(results, "waivers", conclusion->waivers);
+    }
+    if (conclusion->requirement != REQUIRE_NOTHING) {
+        record_set_text(results, "require", requirement_names[conclusion->requirement]);
+    }
+    g_autoptr(json_t) objections = objections_to(results, conclusion);
+    /* One shard may hold only cases that are declined. It is the merge that must have judged some. */
+    if (!problem && !results_are_partial_shard(results)) {
         check_something_judged(results, &problem);
     }
+    /* The files first: they are not lost if whatever reads standard output has gone. */
+    if (conclusion->output && json_array_size(json_object_get(results, "cases")) > 0) {
+        results_save(results, conclusion->output, &unwritten);
+        add_problem(&problem, g_steal_pointer(&unwritten));
+    }
+    if (conclusion->junit) {
+        junit_save(results, objections, problem ? problem->message : NULL, conclusion->junit,
+                   &unwritten);
+        add_problem(&problem, g_steal_pointer(&unwritten));
+    }
+    print_conclusion(results, objections, conclusion->output != NULL);
     if (problem) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return EXIT_BAD_INPUT;
     }
-    const bool stale = print_stale_waivers(results);
-    const bool met = meets(results, conclusion->requirement);
-    return stale || !met || json_object_get(results, "closing") || results_failures(results)
-               ? EXIT_SOMETHING_FAILED
-               : EXIT_NOTHING_FAILED;
+    return json_array_size(objections) || results_failures(results) ? EXIT_SOMETHING_FAILED
+                                                                    : EXIT_NOTHING_FAILED;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     char *output;
+    char *junit;
     char *require;
     char *waivers_file;
     int32_t requirement; /* this and what follows are set by conclusion_prepare */
@@ -15,6 +16,7 @@ typedef struct {
 
 #define CONCLUSION_OPTIONS(c)                                                                      \
     TEXT_OPTION("output", 'o', &(c).output, "FILE", "Writes the results as JSON"),                 \
+        TEXT_OPTION("junit", 0, &(c).junit, "FILE", "Writes the results as JUnit XML"),            \
         TEXT_OPTION("waivers", 0, &(c).waivers_file, "FILE",                                       \
                     "Known failures, each with a reason"),                                         \
         TEXT_OPTION("require", 0, &(c).require, "WHAT",                                            \
@@ -22,6 +24,9 @@ typedef struct {
 
 /* Checks the options before the long work. */
 bool conclusion_prepare(Conclusion *conclusion, GError **error);
+
+/* Refuses to write a file over `path`, which the command reads. */
+bool conclusion_spares(const Conclusion *conclusion, const char *path, GError **error);
 
 void conclusion_clear(Conclusion *conclusion);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conclusion, conclusion_clear)

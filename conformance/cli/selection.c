@@ -1,5 +1,6 @@
 #include "conformance/cli/selection.h"
 
+#include "conformance/report/results.h"
 #include "vectors/files.h"
 
 typedef struct {
@@ -131,6 +132,48 @@ static bool add_suite(const Filter *filter, const SelectionOptions *options, Sel
     return true;
 }
 
+static bool parse_shard(const char *text, Shard *shard, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+    return (g_strv_length(parts) == 2 &&
+            parse_integer(parts[1], 1, MOST_SHARDS, &shard->count, NULL) &&
+            parse_integer(parts[0], 1, shard->count, &shard->index, NULL)) ||
+           REJECT(error, "--shard is I/N, with I from 1 to N and N up to %d, and not '%.60s'",
+                  MOST_SHARDS, text);
+}
+
+bool take_shard(const char *text, GPtrArray *entries, Shard *shard, GError **error) {
+    *shard = (Shard){.cases = entries->len};
+    if (!text || !parse_shard(text, shard, error)) {
+        return !text;
+    }
+    if (shard->count > shard->cases) {
+        return REJECT(error, "--shard: %" PRId64 " cases are too few for %" PRId64 " shards",
+                      shard->cases, shard->count);
+    }
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    guint kept = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        Entry *entry = g_ptr_array_index(entries, i);
+        digest_line(digest, entry->line);
+        if (i % shard->count == shard->index - 1) {
+            entries->pdata[i] = entries->pdata[kept];
+            entries->pdata[kept++] = entry;
+        }
+    }
+    g_ptr_array_set_size(entries, (gint)kept);
+    g_strlcpy(shard->digest, g_checksum_get_string(digest), sizeof shard->digest);
+    return true;
+}
+
+void describe_shard(const Shard *shard, json_t *head) {
+    if (shard->count) {
+        json_object_set_new(head, "shard",
+                            json_pack("{sI sI sI ss}", "index", (json_int_t)shard->index, "count",
+                                      (json_int_t)shard->count, "cases", (json_int_t)shard->cases,
+                                      "digest", shard->digest));
+    }
+}
+
 bool select_cases(const SelectionOptions *options, Selection *selection, GError **error) {
     g_autoptr(GPtrArray) ops = g_ptr_array_new();
     g_autoptr(GPtrArray) entries = entries_new();
@@ -140,7 +183,8 @@ bool select_cases(const SelectionOptions *options, Selection *selection, GError 
         parse_filter(options, &filter, error) &&
         (options->lines || options->files ? add_chosen(&filter, options, error)
                                           : add_suite(&filter, options, selection, error)) &&
-        (entries->len > 0 || REJECT(error, "the selection holds no case"));
+        (entries->len > 0 || REJECT(error, "the selection holds no case")) &&
+        take_shard(options->shard, entries, &selection->shard, error);
     selection->entries = valid ? g_steal_pointer(&entries) : NULL;
     return valid;
 }
@@ -150,6 +194,8 @@ void selection_clear(Selection *selection) {
 }
 
 void describe_selection(const Selection *selection, json_t *head) {
-    json_object_update_new(head, json_pack("{ss* sI}", "suite", selection->suite, "seed",
-                                           (json_int_t)selection->seed));
+    json_object_update_new(head, json_pack("{ss* sI sI}", "suite", selection->suite, "seed",
+                                           (json_int_t)selection->seed, "planned",
+                                           (json_int_t)selection->entries->len));
+    describe_shard(&selection->shard, head);
 }

@@ -116,6 +116,11 @@ json_t *results_new(const char *source, int32_t level) {
                      "source", source, "level", level_name(level));
 }
 
+void digest_line(GChecksum *digest, const char *line) {
+    g_checksum_update(digest, (const guchar *)line, -1);
+    g_checksum_update(digest, (const guchar *)"\n", 1);
+}
+
 void results_set_cases(json_t *results, json_t *cases) {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(json_t) operators = json_object();
@@ -123,8 +128,7 @@ void results_set_cases(json_t *results, json_t *cases) {
     size_t position;
     json_t *record;
     json_array_foreach(cases, position, record) {
-        g_checksum_update(digest, (const guchar *)json_text(record, "case"), -1);
-        g_checksum_update(digest, (const guchar *)"\n", 1);
+        digest_line(digest, json_text(record, "case"));
         increment(summary, verdict_names[record_verdict(record)]);
         count_in_operator(operators, record);
     }
@@ -139,6 +143,16 @@ void results_set_cases(json_t *results, json_t *cases) {
                                               g_checksum_get_string(digest), "summary", summary,
                                               "operators", values_of(operators), "findings",
                                               findings_of(cases), "cases", cases));
+}
+
+bool results_finished(const json_t *results) {
+    const int64_t planned = json_count(results, "planned");
+    return planned ? planned == (int64_t)json_array_size(json_object_get(results, "cases"))
+                   : json_is_true(json_object_get(results, "complete"));
+}
+
+bool results_are_partial_shard(const json_t *results) {
+    return json_count(json_object_get(results, "shard"), "count") > 1;
 }
 
 int64_t results_failures(const json_t *results) {

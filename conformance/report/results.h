@@ -5,6 +5,7 @@
 #include "conformance/report/record.h"
 
 #define RESULTS_FORMAT 1
+#define MOST_SHARDS 100000
 
 typedef enum {
     STATUS_CONFORMANT,
@@ -22,6 +23,15 @@ json_t *results_new(const char *source, int32_t level);
 /* Takes the records as `cases`, and sets all that follows from them: `suite_digest`, `summary`,
  * `operators` and `findings`. */
 void results_set_cases(json_t *results, json_t *cases);
+
+/* Adds a line to a digest of cases. */
+void digest_line(GChecksum *digest, const char *line);
+
+/* Whether every case that was asked for has a record. */
+bool results_finished(const json_t *results);
+
+/* Whether the other cases of the selection are in other files. */
+bool results_are_partial_shard(const json_t *results);
 
 /* The cases that failed, crashed or timed out. */
 int64_t results_failures(const json_t *results);

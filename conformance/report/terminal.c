@@ -8,41 +8,70 @@
 
 #define TABLE_WIDTH 100
 
-static void print_field(const char *label, const char *text) {
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+void print_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *clean = printable(text, -1);
+    fputs(clean, stdout);
+}
+
+static void add_field(GString *text, const char *label, const char *value) {
+    g_auto(GStrv) lines = g_strsplit(value ? value : "", "\n", -1);
     for (char **line = lines; *line; line++) {
-        printf("  %-9s%s\n", line == lines ? label : "", *line);
+        g_string_append_printf(text, "  %-9s%s\n", line == lines ? label : "", *line);
     }
 }
 
-void print_failure(const json_t *record) {
+static void add_failure(GString *text, const json_t *record) {
     g_autofree char *verdict = g_ascii_strup(json_text(record, "verdict"), -1);
     g_autofree char *evidence = record_evidence_text(record);
     const char *id = json_text(record, "clause");
     g_autofree char *clause = g_strjoin(": ", id, clause_title(id), NULL);
-    printf("%s %s\n", verdict, json_text(record, "case"));
-    print_field("clause", clause);
-    print_field("problem", json_text(record, "message"));
-    print_field("element", evidence);
-    print_field("variant", json_text(record, "variant"));
-    print_field("note", json_text(record, "note"));
-    print_field("reason", json_text(record, "reason"));
-    print_field("kernel", json_text(record, "kernel"));
-    print_field("declares", json_text(record, "declarations"));
-    print_field("printed", json_text(record, "output"));
+    g_string_append_printf(text, "%s %s\n", verdict, json_text(record, "case"));
+    add_field(text, "clause", clause);
+    add_field(text, "problem", json_text(record, "message"));
+    add_field(text, "element", evidence);
+    add_field(text, "variant", json_text(record, "variant"));
+    add_field(text, "note", json_text(record, "note"));
+    add_field(text, "reason", json_text(record, "reason"));
+    add_field(text, "kernel", json_text(record, "kernel"));
+    add_field(text, "declares", json_text(record, "declarations"));
+    add_field(text, "printed", json_text(record, "output"));
 }
 
-/* `source` is the record or the finding that names the pattern. */
-static void print_with_replay(const json_t *results, const json_t *record, const json_t *source) {
+void print_failure(const json_t *record) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_failure(text, record);
+    print_text("%s", text->str);
+}
+
+char *failure_text(const json_t *results, const json_t *record, const json_t *source) {
     g_autofree char *replay = results_replay(results, record);
-    print_failure(record);
-    print_field("pattern", json_text(source, "pattern"));
+    GString *text = g_string_new(NULL);
+    add_failure(text, record);
+    add_field(text, "pattern", json_text(source, "pattern"));
     if (json_count(source, "count") > 1) {
-        printf("  %-9s%" PRId64 " cases fail in this way\n", "count", json_count(source, "count"));
+        g_string_append_printf(text, "  %-9s%" PRId64 " cases fail in this way\n", "count",
+                               json_count(source, "count"));
     }
-    print_field("minimal", json_text(json_object_get(record, "shrunk"), "case"));
-    print_field("replay", verdict_is_failure(record_verdict(record)) ? replay : NULL);
-    putchar('\n');
+    add_field(text, "minimal", json_text(json_object_get(record, "shrunk"), "case"));
+    add_field(text, "replay", verdict_is_failure(record_verdict(record)) ? replay : NULL);
+    return g_string_free(text, FALSE);
+}
+
+char *summary_text(const json_t *holder) {
+    const json_t *summary = json_object_get(holder, "summary");
+    GString *text = g_string_new(NULL);
+    for (int32_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        const int64_t count = json_count(summary, verdict_names[verdict]);
+        if (count || verdict <= VERDICT_FAIL) {
+            g_string_append_printf(text, "%s%" PRId64 " %s", verdict ? ", " : "", count,
+                                   verdict_names[verdict]);
+        }
+    }
+    return g_string_free(text, FALSE);
 }
 
 #define MIXED "mixed types"
@@ -130,7 +159,7 @@ static void print_row(const Table *table, json_t *columns, const char *name, con
         g_string_append_printf(line, "  %-*s", (int)json_integer_value(width), *text ? text : "-");
     }
     if (filled) {
-        puts(g_strchomp(line->str));
+        print_text("%s\n", g_strchomp(line->str));
     }
 }
 
@@ -175,11 +204,11 @@ void print_behaviour(const json_t *results) {
         if (strcmp(json_text(row, "status"), status_names[STATUS_ABSENT]) == 0) {
             continue;
         }
-        printf("%s %s\n", json_text(row, "op"), json_text(row, "signature"));
+        print_text("%s %s\n", json_text(row, "op"), json_text(row, "signature"));
         for (const Trait *trait = behaviour_traits; trait->title; trait++) {
             g_autofree char *text = trait->text(row);
             if (text) {
-                printf("  %-12s %s\n", trait->title, text);
+                print_text("  %-12s %s\n", trait->title, text);
             }
         }
     }
@@ -188,20 +217,19 @@ void print_behaviour(const json_t *results) {
 
 static void print_totals(const json_t *results) {
     const json_t *backend = json_object_get(results, "backend");
-    const json_t *summary = json_object_get(results, "summary");
+    const json_t *shard = json_object_get(results, "shard");
     const char *suite = json_text(results, "suite");
     const char *device = json_text(backend, "device");
-    printf("%s%s%s, level %s, %s%s: %" PRId64 " pass", json_text(backend, "name"),
-           *device ? " on " : "", device, json_text(results, "level"),
-           *suite ? "suite " : "chosen cases", suite, json_count(summary, "pass"));
-    for (int32_t verdict = VERDICT_FAIL; verdict < VERDICT_COUNT; verdict++) {
-        const int64_t count = json_count(summary, verdict_names[verdict]);
-        if (count || verdict == VERDICT_FAIL) {
-            printf(", %" PRId64 " %s", count, verdict_names[verdict]);
-        }
+    g_autofree char *summary = summary_text(results);
+    print_text("%s%s%s, level %s, %s%s", json_text(backend, "name"), *device ? " on " : "", device,
+               json_text(results, "level"), *suite ? "suite " : "chosen cases", suite);
+    if (shard) {
+        printf(", shard %" PRId64 "/%" PRId64, json_count(shard, "index"),
+               json_count(shard, "count"));
     }
-    putchar('\n');
-    if (strcmp(suite, "full") != 0 || !json_is_true(json_object_get(results, "complete"))) {
+    printf(": %s\n", summary);
+    if (strcmp(suite, "full") != 0 || !json_is_true(json_object_get(results, "complete")) ||
+        results_are_partial_shard(results)) {
         puts("A status covers only the cases that ran. Only the whole full suite certifies.");
     }
 }
@@ -213,27 +241,10 @@ void print_results(const json_t *results, bool every_case) {
                        item) {
         const json_t *record = every_case ? item : results_minimal_record(results, item);
         if (record_verdict(record) != VERDICT_PASS) {
-            print_with_replay(results, record, item);
+            g_autofree char *text = failure_text(results, record, item);
+            print_text("%s\n", text);
         }
-    }
-    if (json_object_get(results, "closing")) {
-        printf("CRASH as the backend closed (RUN-1): the worker %s\n\n",
-               json_text(results, "closing"));
     }
     print_table(results);
     print_totals(results);
-}
-
-bool print_stale_waivers(const json_t *results) {
-    bool any = false;
-    size_t position;
-    const json_t *waiver;
-    json_array_foreach(json_object_get(results, "waivers"), position, waiver) {
-        if (json_is_true(json_object_get(waiver, "stale"))) {
-            printf("STALE waiver, whose %" PRId64 " cases all passed: %s\n",
-                   json_count(waiver, "ran"), json_text(waiver, "line"));
-            any = true;
-        }
-    }
-    return any;
 }

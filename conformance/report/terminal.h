@@ -2,8 +2,19 @@
 #ifndef REPORT_TERMINAL_H
 #define REPORT_TERMINAL_H
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
+
+/* printf for text from a results file, which then cannot steer the terminal. */
+void print_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* "3 pass, 0 fail, 1 crash", of results or of a row of their `operators`. */
+char *summary_text(const json_t *holder);
+
+/* A record with the command that replays it. `source` is the record, or the finding that it stands
+ * for. */
+char *failure_text(const json_t *results, const json_t *record, const json_t *source);
 
 /* The verdict, the case, the clause and the evidence. */
 void print_failure(const json_t *record);
@@ -14,8 +25,5 @@ void print_results(const json_t *results, bool every_case);
 
 /* What was observed of each operator and signature that ran. */
 void print_behaviour(const json_t *results);
-
-/* Returns whether there are any. */
-bool print_stale_waivers(const json_t *results);
 
 #endif
