@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/backends/common/thread_pools.h"
 #include "conformance/backends/qnnpack/adapter.h"
 
 #ifndef QNNPACK_VERSION
@@ -14,6 +15,7 @@ enum {
     BYTES_BEFORE = 8
 };
 
+static ThreadPools thread_pools;
 static char message[200];
 
 static const char *error_of(const Job *job, Status status) {
@@ -54,10 +56,9 @@ static const char *prepare(assay_call *call) {
         return "out of memory";
     }
     *job = (Job){.problem = &call->problem, .binding = call->data};
-    const size_t threads = (size_t)call->problem.threads;
-    job->pool = threads > 1 ? pthreadpool_create(threads) : NULL;
-    if (threads > 1 && !job->pool) {
-        return "pthreadpool_create failed";
+    const char *error = take_pool(&thread_pools, call->problem.threads, &job->pool);
+    if (error) {
+        return error;
     }
     job->binding->measure(job);
     const Status status = job->binding->create(job);
@@ -70,7 +71,9 @@ static const char *prepare(assay_call *call) {
 
 static const char *run(assay_call *call) {
     const Job *job = call->state;
-    return error_of(job, job->binding->run(job));
+    const Status status = job->binding->run(job);
+    rest_threads(job->pool);
+    return error_of(job, status);
 }
 
 /* The next set-up takes the new shapes, on the same operator wherever the library allows that. */
@@ -89,7 +92,6 @@ static void release(assay_call *call) {
     Job *job = call->state;
     if (job) {
         discard_operator(job);
-        pthreadpool_destroy(job->pool);
         free(job->matrix.packed);
         free(job->w_zeros);
         free(job->multipliers);
@@ -113,9 +115,14 @@ static const char *open_library(const assay_option *options, assay_identity *ide
                : "pytorch_qnnp_initialize failed: QNNPACK does not support this processor";
 }
 
+static void close_library(void) {
+    destroy_pools(&thread_pools);
+}
+
 const assay_backend assay_backend_table = {
     .abi = ASSAY_BACKEND_ABI,
     .name = "qnnpack",
     .tables = (const assay_kernel *const[]){row_kernels, pooling_kernels, linear_kernels, NULL},
     .open = open_library,
+    .close = close_library,
 };

@@ -7,7 +7,8 @@
 #include <xnnpack.h>
 
 #include "assay/backend.h"
-#include "conformance/backends/common/geometry.h"
+#include "conformance/backends/common/rows.h"
+#include "conformance/backends/common/thread_pools.h"
 
 /* How the library's quantized products and global averages round. */
 #ifdef __ARM_NEON
@@ -76,6 +77,7 @@ typedef struct Binding {
 #define BIND_ROWS(id, creation, ...) BIND(id, creation, ROW_ARGUMENTS, __VA_ARGS__)
 #define BIND_ELEMENTS(id, ...) BIND_ROWS(id, __VA_ARGS__, .measure = measure_elements)
 
+extern ThreadPools thread_pools;
 extern const assay_steps operator_steps;
 extern const assay_kernel activation_kernels[], elementwise_kernels[], pooling_kernels[],
     linear_kernels[], conversion_kernels[], movement_kernels[];

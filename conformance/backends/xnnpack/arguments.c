@@ -35,40 +35,11 @@ Sizes shape_of(const Launch *launch, int32_t input) {
     return shape;
 }
 
-static int64_t row_length(const assay_tensor *tensor, int32_t first_axis) {
-    int64_t length = 1;
-    for (int32_t axis = first_axis; axis < tensor->rank; axis++) {
-        length *= tensor->shape[axis];
-    }
-    return length;
-}
-
-/* The elements from one row to the next, or 0 if no single distance describes the tensor. */
-static size_t row_stride(const assay_tensor *tensor, int32_t first_axis) {
-    const int64_t length = row_length(tensor, first_axis);
-    int64_t stride = first_axis > 0 ? element_stride(tensor, first_axis - 1) : 0;
-    int64_t rows = 1;
-    for (int32_t axis = tensor->rank - 1; axis >= 0; axis--) {
-        if (tensor->shape[axis] == 1) {
-            continue;
-        }
-        const int64_t step = element_stride(tensor, axis);
-        const bool inside = axis >= first_axis;
-        stride = !inside && rows == 1 ? step : stride;
-        if (step != (inside ? row_length(tensor, axis + 1) : stride * rows)) {
-            return 0;
-        }
-        rows *= inside ? 1 : tensor->shape[axis];
-    }
-    /* Elements never overlap, so only a lone row can have a stride below its length. */
-    return (size_t)(stride < length ? length : stride);
-}
-
 bool measure_rows(const assay_tensor *x, const assay_tensor *out, int32_t row_axes,
                   Geometry *geometry) {
-    geometry->channels = (size_t)row_length(x, x->rank - row_axes);
-    geometry->x_stride = row_stride(x, x->rank - row_axes);
-    geometry->out_stride = row_stride(out, out->rank - row_axes);
+    geometry->channels = (size_t)extent_of_axes(x, x->rank - row_axes, x->rank);
+    geometry->x_stride = (size_t)row_pitch(x, x->rank - row_axes);
+    geometry->out_stride = (size_t)row_pitch(out, out->rank - row_axes);
     return geometry->x_stride && geometry->out_stride;
 }
 

@@ -40,6 +40,7 @@ static const char *open_library(const assay_option *options, assay_identity *ide
 }
 
 static void close_library(void) {
+    destroy_pools(&thread_pools);
     xnn_deinitialize();
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     pthreadpool_t pool;
 } State;
 
+ThreadPools thread_pools;
 static char message[200];
 
 static const char *failure(const char *action, const Binding *binding, enum xnn_status status) {
@@ -88,14 +89,9 @@ static const char *prepare(assay_call *call) {
     }
     const Binding *binding = state->binding = binding_of(call);
     binding->measure(problem, &state->geometry);
-    if (problem->threads > 1) {
-        state->pool = pthreadpool_create((size_t)problem->threads);
-        if (!state->pool) {
-            return "pthreadpool_create failed";
-        }
-    }
-    if (binding->packing == PACKS_EACH_RUN) {
-        return NULL;
+    const char *error = take_pool(&thread_pools, problem->threads, &state->pool);
+    if (error || binding->packing == PACKS_EACH_RUN) {
+        return error;
     }
     if (binding->packing == PACKS_CONSTANTS) {
         assay_tensor_mark_as_unused(&problem->in[1]);
@@ -141,7 +137,6 @@ static void release(assay_call *call) {
     State *state = call->state;
     if (state) {
         delete_operator(state);
-        pthreadpool_destroy(state->pool);
         free(state);
     }
 }
