@@ -113,10 +113,14 @@ void record_wrong_values(json_t *record, const assay_tensor *out, const assay_ju
                   rule_names[interval->rule], "wrong", (json_int_t)judgement->wrong));
 }
 
-static ShortText value_text(const json_t *evidence, const char *key) {
+double evidence_value(const json_t *evidence, const char *key) {
     const json_t *value = json_object_get(evidence, key);
-    return number_text(json_is_number(value) ? json_number_value(value)
-                                             : g_ascii_strtod(json_text(evidence, key), NULL));
+    return json_is_number(value) ? json_number_value(value)
+                                 : g_ascii_strtod(json_text(evidence, key), NULL);
+}
+
+static ShortText value_text(const json_t *evidence, const char *key) {
+    return number_text(evidence_value(evidence, key));
 }
 
 char *record_evidence_text(const json_t *record) {

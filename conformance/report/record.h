@@ -61,6 +61,9 @@ bool records_fail_alike(const json_t *a, const json_t *b);
 /* The record of the case that this one was shrunk to, or else this one. */
 const json_t *record_minimal(const json_t *record);
 
+/* A number of a record's `evidence`, which may be NaN or infinite. */
+double evidence_value(const json_t *evidence, const char *key);
+
 /* "out[0,3]: got 5, expected 4, interval [4, 4]", or NULL if the record has no evidence. */
 char *record_evidence_text(const json_t *record);
 

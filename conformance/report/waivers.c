@@ -1,121 +1,169 @@
 #include "conformance/report/waivers.h"
 
+#include "conformance/report/waiver_condition.h"
 #include "vectors/files.h"
 
-/* Keys that are a record's and not its line's. The last three only a failure has. */
-static const char *const record_keys[] = {"needs", "kernel", "verdict", "clause", "pattern", NULL};
-#define FIRST_FAILURE_KEY 2
+#define FORM "a waiver is OP TYPE key=glob ... : reason"
+
+typedef struct {
+    GStrv ops;   /* globs */
+    GStrv types; /* globs of a line's TYPE or, if they have an arrow, of its signature */
+    GPtrArray *conditions;
+    char *reason;
+    json_int_t ran;
+    json_int_t waived;
+} Waiver;
+
+static void waiver_free(Waiver *waiver) {
+    g_strfreev(waiver->ops);
+    g_strfreev(waiver->types);
+    g_ptr_array_unref(waiver->conditions);
+    g_free(waiver->reason);
+    g_free(waiver);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waiver, waiver_free)
 
 static bool is_glob(const char *word) {
     return strpbrk(word, "*?") != NULL;
 }
 
-static json_t *parse_waiver(const char *line, GError **error) {
-    g_auto(GStrv) halves = g_regex_split_simple("\\s*:\\s+|\\s+:\\s*|:$", line, 0, 0);
-    g_autofree char *reason = g_strjoinv(": ", halves + 1);
-    g_autofree char *pattern = g_ascii_strdown(halves[0], -1);
-    g_auto(GStrv) words = g_regex_split_simple("\\s+", pattern, 0, 0);
-    if (g_strv_length(words) < 2 || strchr(words[1], '=') || !*reason) {
-        set_input_error(error, "a waiver is OP TYPE key=glob ... : reason");
-        return NULL;
-    }
-    if ((!is_glob(words[0]) && !parse_operator(words[0], error)) ||
-        (!is_glob(words[1]) && !strchr(words[1], '>') &&
-         parse_type(words[1], error) == ASSAY_ABSENT)) {
-        return NULL;
-    }
-    g_autoptr(json_t) list = json_array();
-    for (char **word = words; *word; word++) {
-        if (word - words >= 2 && !strchr(*word, '=')) {
-            set_input_error(error, "'%.60s' is not key=glob", *word);
-            return NULL;
+/* Adds the keys of the operators that one glob names. */
+static bool add_keys_of(char *glob, json_t *keys, GError **error) {
+    bool any = false;
+    for (int32_t i = 0; assay_operator_at(i); i++) {
+        if (globs_match((char *[]){glob, NULL}, assay_operator_at(i)->name)) {
+            add_waiver_keys(assay_operator_at(i), keys);
+            any = true;
         }
-        json_array_append_new(list, json_string(*word));
     }
-    json_t *waiver = json_pack("{sO}", "words", list);
-    record_set_text(waiver, "line", line);
-    record_set_text(waiver, "reason", reason);
-    return waiver;
+    return any || (is_glob(glob) ? REJECT(error, "no operator matches '%.60s'", glob)
+                                 : parse_operator(glob, error) != NULL);
+}
+
+static bool check_type(char *glob, GError **error) {
+    bool any = strchr(glob, '>');
+    for (int32_t type = ASSAY_F32; type < ASSAY_TYPE_COUNT; type++) {
+        any = any || globs_match((char *[]){glob, NULL}, assay_format_of(type)->name);
+    }
+    return any || (is_glob(glob) ? REJECT(error, "no type matches '%.60s'", glob)
+                                 : parse_type(glob, error) != ASSAY_ABSENT);
+}
+
+static bool parse_pattern(Waiver *waiver, char *const *words, GError **error) {
+    waiver->ops = g_strsplit(words[0], "|", -1);
+    waiver->types = g_strsplit(words[1], "|", -1);
+    g_autoptr(json_t) known = json_object();
+    bool valid = (*words[0] && *words[1]) || REJECT(error, FORM);
+    for (char **glob = waiver->ops; valid && *glob; glob++) {
+        valid = add_keys_of(*glob, known, error);
+    }
+    for (char **glob = waiver->types; valid && *glob; glob++) {
+        valid = check_type(*glob, error);
+    }
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    const char *key;
+    json_t *unused;
+    json_object_foreach(known, key, unused) {
+        g_ptr_array_add(keys, (gpointer)key);
+    }
+    for (char *const *word = words + 2; valid && *word; word++) {
+        Condition *condition = condition_parse(*word, (const char *const *)keys->pdata, error);
+        g_ptr_array_add(waiver->conditions, condition);
+        valid = condition != NULL;
+    }
+    return valid;
+}
+
+static Waiver *parse_waiver(const char *line, GError **error) {
+    /* A # that a word follows at once, as in "bug #12", belongs to the reason. */
+    g_auto(GStrv) commented = g_regex_split_simple("\\s+#+(\\s|$)", line, 0, 0);
+    g_auto(GStrv) halves = g_regex_split_simple("\\s*:\\s+|\\s+:\\s*|:$", commented[0], 0, 0);
+    g_autofree char *pattern = g_ascii_strdown(*halves ? *halves : "", -1);
+    g_auto(GStrv) words = NULL;
+    g_autoptr(Waiver) waiver = g_new0(Waiver, 1);
+    waiver->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)condition_free);
+    waiver->reason = g_strjoinv(": ", halves + (*halves != NULL));
+    if (!g_shell_parse_argv(pattern, NULL, &words, NULL) || !words[1] || strchr(words[1], '=') ||
+        !*waiver->reason) {
+        set_input_error(error, FORM);
+        return NULL;
+    }
+    return parse_pattern(waiver, words, error) ? g_steal_pointer(&waiver) : NULL;
 }
 
 json_t *waivers_load(const char *path, GError **error) {
     g_auto(GStrv) lines = read_lines(path, error);
     g_autoptr(json_t) waivers = lines ? json_array() : NULL;
     for (size_t i = 0; lines && lines[i]; i++) {
-        if (*lines[i] && json_array_append_new(waivers, parse_waiver(lines[i], error)) != 0) {
+        if (!*lines[i]) {
+            continue;
+        }
+        g_autofree char *line = printable(lines[i], -1);
+        g_autoptr(Waiver) waiver = parse_waiver(line, error);
+        if (!waiver) {
             g_prefix_error(error, "%s:%zu: ", path, i + 1);
             return NULL;
         }
+        json_array_append_new(waivers,
+                              json_pack("{ss ss}", "line", line, "reason", waiver->reason));
     }
     return g_steal_pointer(&waivers);
 }
 
-static bool glob_matches(const char *glob, const char *text) {
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    return g_pattern_match_simple(glob, lower);
-}
-
-/* A parameter that the line leaves out has its default, and any other key is empty. */
-static char *value_in(const json_t *record, char **line, const char *key) {
-    const assay_operator *op = assay_operator_named(json_text(record, "op"));
-    const assay_field *field = assay_operator_field(op, key);
-    const char *given =
-        g_strv_contains(record_keys, key) ? json_text(record, key) : g_environ_getenv(line, key);
-    return given ? g_strdup(given) : field ? field_text(field, op->defaults) : g_strdup("");
-}
-
-static const char *word_at(const json_t *waiver, size_t position) {
-    return json_string_value(json_array_get(json_object_get(waiver, "words"), position));
-}
-
-static bool matches(const json_t *waiver, const json_t *record) {
-    GStrv split = NULL;
-    if (!glob_matches(word_at(waiver, 0), json_text(record, "op")) ||
-        !g_shell_parse_argv(json_text(record, "case"), NULL, &split, NULL)) {
-        return false;
+static bool matches(const Waiver *waiver, const Subject *subject) {
+    bool matching = false;
+    for (char **glob = waiver->types; *glob && !matching; glob++) {
+        matching = globs_match((char *[]){*glob, NULL},
+                               strchr(*glob, '>') ? json_text(subject->record, "signature")
+                                                  : subject->words[1]);
     }
-    g_auto(GStrv) line = split;
-    const char *type = word_at(waiver, 1);
-    bool matching =
-        glob_matches(type, strchr(type, '>') ? json_text(record, "signature") : line[1]);
-    for (size_t i = 2; matching && word_at(waiver, i); i++) {
-        g_auto(GStrv) parts = g_strsplit(word_at(waiver, i), "=", 2);
-        g_autofree char *value = value_in(record, line, parts[0]);
-        matching = glob_matches(parts[1], value) ||
-                   (record_verdict(record) == VERDICT_PASS &&
-                    g_strv_contains(record_keys + FIRST_FAILURE_KEY, parts[0]));
+    for (guint i = 0; matching && i < waiver->conditions->len; i++) {
+        matching = condition_holds(g_ptr_array_index(waiver->conditions, i), subject);
     }
     return matching;
 }
 
-void waivers_apply(json_t *waivers, json_t *cases) {
-    g_autoptr(GHashTable) reasons = g_hash_table_new(NULL, NULL);
-    size_t i;
-    json_t *waiver;
-    json_array_foreach(waivers, i, waiver) {
-        json_int_t ran = 0;
-        json_int_t waived = 0;
-        size_t position;
-        json_t *record;
-        json_array_foreach(cases, position, record) {
-            const int32_t verdict = record_verdict(record);
-            const bool matching = verdict != VERDICT_UNSUPPORTED && matches(waiver, record);
-            ran += matching;
-            waived += matching && verdict_is_failure(verdict);
-            if (matching && verdict_is_failure(verdict)) {
-                g_hash_table_insert(reasons, record, (gpointer)json_text(waiver, "reason"));
-            }
+/* Every waiver that matches counts the case, and the last one gives the reason. */
+static void apply_to(const GPtrArray *waivers, json_t *record) {
+    const bool failed = verdict_is_failure(record_verdict(record));
+    const char *reason = NULL;
+    g_auto(Subject) subject = {0};
+    for (guint i = 0; i < waivers->len; i++) {
+        Waiver *waiver = g_ptr_array_index(waivers, i);
+        if (!globs_match(waiver->ops, json_text(record, "op"))) {
+            continue;
         }
-        json_object_update_new(
-            waiver, json_pack("{sI sI sb}", "ran", ran, "waived", waived, "stale", ran && !waived));
-        json_object_del(waiver, "words");
+        if (!subject.record && !subject_init(&subject, record)) {
+            return;
+        }
+        if (matches(waiver, &subject)) {
+            waiver->ran++;
+            waiver->waived += failed;
+            reason = waiver->reason;
+        }
     }
-    GHashTableIter walk;
-    gpointer record;
-    gpointer reason;
-    g_hash_table_iter_init(&walk, reasons);
-    while (g_hash_table_iter_next(&walk, &record, &reason)) {
+    if (failed && reason) {
         record_set_verdict(record, VERDICT_WAIVED);
         record_set_text(record, "reason", reason);
+    }
+}
+
+void waivers_apply(json_t *waivers, json_t *cases) {
+    g_autoptr(GPtrArray) parsed = g_ptr_array_new_with_free_func((GDestroyNotify)waiver_free);
+    size_t i;
+    json_t *item;
+    json_array_foreach(waivers, i, item) {
+        g_ptr_array_add(parsed, parse_waiver(json_text(item, "line"), NULL));
+    }
+    json_array_foreach(cases, i, item) {
+        if (record_verdict(item) != VERDICT_UNSUPPORTED) {
+            apply_to(parsed, item);
+        }
+    }
+    json_array_foreach(waivers, i, item) {
+        const Waiver *waiver = g_ptr_array_index(parsed, i);
+        json_object_update_new(item,
+                               json_pack("{sI sI sb}", "ran", waiver->ran, "waived", waiver->waived,
+                                         "stale", waiver->ran && !waiver->waived));
     }
 }

@@ -4,11 +4,11 @@
 
 #include "conformance/report/record.h"
 
-/* An array of objects, each with the `line` as written, its `words` and its `reason`. */
+/* An array of objects, each with the `line` as written and its `reason`. */
 json_t *waivers_load(const char *path, GError **error);
 
-/* Gives each failure that a waiver matches the verdict `waived`. Sets each waiver's counts `ran` and
- * `waived`, and whether it is `stale`: its cases ran and all passed. */
+/* Gives each failure that a loaded waiver matches the verdict `waived`. Sets each waiver's counts `ran`
+ * and `waived`, and whether it is `stale`: its cases ran and all passed. */
 void waivers_apply(json_t *waivers, json_t *cases);
 
 #endif
