@@ -6,6 +6,8 @@
 #include "vectors/suite.h"
 
 #define REPEATS 4
+/* How many failures of a finding are tried without their capabilities. */
+#define PROBES 9
 /* A longer chain of earlier cases is counted, and not listed. */
 #define MOST_LISTED 8
 
@@ -13,7 +15,7 @@ typedef struct {
     const RunPlan *plan;
     json_t *cases;
     const guint *previous;
-    GArray *positions;
+    GArray *leads;
 } Inquiry;
 
 static json_t *run_position(const Inquiry *inquiry, Lane *lane, guint position) {
@@ -83,10 +85,32 @@ static void blame_history(const Inquiry *inquiry, Lane *lane, guint position) {
     json_object_set_new(record, "after", lines);
 }
 
+/* Beside a fault that needs fewer capabilities, the plainest failure may be that fault's. Returns
+ * one that passes without its capabilities if most of the plainest do, or else NO_CASE. */
+static guint distinct_failure(const Inquiry *inquiry, Lane *lane, const GArray *positions) {
+    const guint probes = MIN(PROBES, positions->len);
+    guint plainest = NO_CASE;
+    guint distinct = 0;
+    for (guint i = 0; i < probes && 2 * distinct <= probes; i++) {
+        const guint position = g_array_index(positions, guint, i);
+        const json_t *record = json_array_get(inquiry->cases, position);
+        const char *variant = json_text(record, "variant");
+        g_autoptr(Case) c = case_parse(*variant ? variant : json_text(record, "case"), NULL);
+        if (c && depends_on_capabilities(lane, c, record) && distinct++ == 0) {
+            plainest = position;
+        }
+    }
+    return 2 * distinct > probes ? plainest : NO_CASE;
+}
+
 static bool look_into(Lane *lane, guint number, guint job, void *context) {
     (void)number;
     const Inquiry *inquiry = context;
-    const guint position = g_array_index(inquiry->positions, guint, job);
+    const Lead *lead = &g_array_index(inquiry->leads, Lead, job);
+    const guint distinct =
+        lead->has_rival ? distinct_failure(inquiry, lane, lead->positions) : NO_CASE;
+    const guint position =
+        distinct == NO_CASE ? g_array_index(lead->positions, guint, 0) : distinct;
     json_t *record = json_array_get(inquiry->cases, position);
     /* Each repeat of a hang costs the whole time limit. */
     const int32_t tries = record_verdict(record) == VERDICT_TIMEOUT ? 1 : REPEATS;
@@ -103,7 +127,7 @@ static bool look_into(Lane *lane, guint number, guint job, void *context) {
         record_set_text(record, "note", "it fails only in some runs");
     } else {
         const Entry *entry = g_ptr_array_index(inquiry->plan->entries, position);
-        json_t *shrunk = shrink(lane, entry->line, record);
+        json_t *shrunk = shrink(lane, entry->line, record, distinct != NO_CASE);
         if (shrunk) {
             json_object_set_new(record, "shrunk", shrunk);
         }
@@ -112,14 +136,7 @@ static bool look_into(Lane *lane, guint number, guint job, void *context) {
 }
 
 void investigate(const RunPlan *plan, json_t *cases, const guint *previous) {
-    g_autoptr(json_t) findings = findings_of(cases);
-    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(guint));
-    size_t i;
-    const json_t *finding;
-    json_array_foreach(findings, i, finding) {
-        const guint position = (guint)json_count(finding, "record");
-        g_array_append_val(positions, position);
-    }
-    Inquiry inquiry = {plan, cases, previous, positions};
-    g_free(run_in_lanes(plan, NULL, positions->len, look_into, &inquiry));
+    g_autoptr(GArray) leads = leads_of(cases);
+    Inquiry inquiry = {plan, cases, previous, leads};
+    g_free(run_in_lanes(plan, NULL, leads->len, look_into, &inquiry));
 }

@@ -80,6 +80,50 @@ static bool drop_keys(const Reducer *reducer) {
     return taken;
 }
 
+static bool has_suffix(const char *key, TensorKey suffix) {
+    return g_str_has_suffix(key, tensor_key_suffixes[suffix]);
+}
+
+static bool makes_gaps(const char *key) {
+    return has_suffix(key, KEY_PAD) || has_suffix(key, KEY_STRIDES);
+}
+
+/* A capability may take several keys: the gaps of all tensors, or a scale and its zero point. */
+static bool goes_with(const char *key, const char *other) {
+    return strcmp(key, other) == 0 || (makes_gaps(key) && makes_gaps(other)) ||
+           (has_suffix(key, KEY_SCALE) && has_suffix(other, KEY_ZERO) &&
+            strncmp(key, other, strcspn(key, ".") + 1) == 0);
+}
+
+/* NULL if what is left is no case, or is the one that an earlier word gave. */
+static Case *without_word(char *const *words, guint position) {
+    g_autofree char *key = key_of(words[position]);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (guint i = 0; words[i]; i++) {
+        g_autofree char *other = key_of(words[i]);
+        if (i < 2 || !goes_with(key, other)) {
+            g_ptr_array_add(kept, words[i]);
+        } else if (i < position) {
+            return NULL;
+        }
+    }
+    return words_parse((char *const *)kept->pdata);
+}
+
+GPtrArray *plainer_cases(const Case *c) {
+    GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
+    g_auto(GStrv) words = case_words(c);
+    for (guint i = 2; words[i]; i++) {
+        g_autoptr(Case) other = without_word(words, i);
+        if (other && strcmp(other->traits.signature, c->traits.signature) == 0 &&
+            other->problem.needs != c->problem.needs &&
+            !(other->problem.needs & ~c->problem.needs)) {
+            g_ptr_array_add(cases, g_steal_pointer(&other));
+        }
+    }
+    return cases;
+}
+
 static bool drop_leading_axes(const Reducer *reducer) {
     GStrv words = g_strdupv(*reducer->words);
     for (char **word = words + 2; *word; word++) {

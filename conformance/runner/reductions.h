@@ -16,4 +16,7 @@ typedef OfferResult (*Offer)(void *context, char *const *words);
 /* Offers simpler forms of `*words`, which are a case of `op`. Returns whether any was taken. */
 bool offer_reductions(const assay_operator *op, GStrv *words, Offer offer, void *context);
 
+/* The cases that differ from `c` by a key or a few related ones, and need fewer capabilities. */
+GPtrArray *plainer_cases(const Case *c);
+
 #endif

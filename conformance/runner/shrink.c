@@ -3,7 +3,7 @@
 #include "conformance/runner/shrink.h"
 
 #include "assay/layout.h"
-#include "conformance/report/record.h"
+#include "conformance/report/findings.h"
 #include "conformance/runner/reductions.h"
 
 /* Budgets count work and not time, so that a search gives the same line on every machine. */
@@ -17,6 +17,7 @@
 typedef struct {
     Lane *lane;
     const json_t *failure;
+    bool keep_capabilities;
     bool needs_variant; /* it fails only in a later run, on other data or in another shape */
     GStrv words;
     Case *c;   /* of the words, loaded */
@@ -53,6 +54,29 @@ static bool cut_inputs(Case *c, const Case *from, bool last) {
     return input_count(c) < input_count(from);
 }
 
+/* A search for a fault of rounding must not end at a gross one, nor the other way round. */
+static bool fails_the_same_way(const json_t *record, const json_t *failure) {
+    return records_fail_alike(record, failure) && is_near_miss(record) == is_near_miss(failure);
+}
+
+bool depends_on_capabilities(Lane *lane, const Case *c, const json_t *failure) {
+    g_autoptr(GPtrArray) plainer = plainer_cases(c);
+    bool depends = false;
+    for (guint i = 0; i < plainer->len; i++) {
+        Case *other = g_ptr_array_index(plainer, i);
+        /* Data that a search holds is not in the line. */
+        if (c->problem.in[0].data) {
+            cut_inputs(other, c, false);
+        }
+        g_autoptr(json_t) record = try_case(lane, other, NULL);
+        if (fails_the_same_way(record, failure)) {
+            return false;
+        }
+        depends = depends || record_verdict(record) != VERDICT_UNSUPPORTED;
+    }
+    return depends;
+}
+
 static bool fails_alike(Search *search, Case *c) {
     if (search->attempts >= MOST_ATTEMPTS || search->work > MOST_WORK_DONE ||
         search->hangs >= MOST_HANGS) {
@@ -63,8 +87,11 @@ static bool fails_alike(Search *search, Case *c) {
         100 * (double)case_size(c) + (double)(assay_tensor_count(&c->problem.out) * c->traits.work);
     g_autoptr(json_t) record = try_case(search->lane, c, NULL);
     search->hangs += record_verdict(record) == VERDICT_TIMEOUT;
-    return records_fail_alike(record, search->failure) &&
-           (search->needs_variant || !*json_text(record, "variant"));
+    return fails_the_same_way(record, search->failure) &&
+           (search->needs_variant || !*json_text(record, "variant")) &&
+           (!search->keep_capabilities ||
+            (strcmp(json_text(record, "needs"), json_text(search->failure, "needs")) == 0 &&
+             depends_on_capabilities(search->lane, c, search->failure)));
 }
 
 static OfferResult consider(void *context, char *const *words) {
@@ -145,8 +172,8 @@ static void start_from(Search *search, const char *line) {
     search->words = search->c ? case_words(search->c) : NULL;
 }
 
-json_t *shrink(Lane *lane, const char *line, const json_t *failure) {
-    Search search = {.lane = lane, .failure = failure};
+json_t *shrink(Lane *lane, const char *line, const json_t *failure, bool keep_capabilities) {
+    Search search = {.lane = lane, .failure = failure, .keep_capabilities = keep_capabilities};
     const double timeout = lane->timeout;
     const double patience =
         record_verdict(failure) == VERDICT_TIMEOUT ? MIN(timeout, HANG_SECONDS) : timeout;

@@ -4,7 +4,12 @@
 
 #include "conformance/runner/trial.h"
 
-/* Returns the record of a smaller case, as it failed in a new worker, or NULL. */
-json_t *shrink(Lane *lane, const char *line, const json_t *failure);
+/* Whether a case can be run with fewer capabilities, and never fails then as `failure` did. */
+bool depends_on_capabilities(Lane *lane, const Case *c, const json_t *failure);
+
+/* Returns the record of a smaller case, as it failed in a new worker, or NULL. With
+ * `keep_capabilities`, only cases that depend on them count, so that the search does not stray to a
+ * fault that needs fewer. */
+json_t *shrink(Lane *lane, const char *line, const json_t *failure, bool keep_capabilities);
 
 #endif
