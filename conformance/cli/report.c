@@ -2,40 +2,24 @@
 #include <stdio.h>
 
 #include "conformance/cli/command.h"
-#include "conformance/report/detection.h"
 #include "conformance/report/site.h"
 #include "conformance/runner/backend.h"
 
 static ExitStatus report(Invocation *invocation, GError **error) {
     char *folder = NULL;
+    char *coverage = NULL;
     const GOptionEntry entries[] = {
         TEXT_OPTION("output", 'o', &folder, "DIR", "A new or empty folder, or an earlier site"),
+        TEXT_OPTION("coverage", 0, &coverage, "DIR", "Adds the pages that 'make coverage' wrote"),
         G_OPTION_ENTRY_NULL,
     };
     char **paths = parse_options(invocation, entries, NULL, error);
     if (!paths || ((!folder || !*folder) && !REJECT(error, "name the site's folder with -o DIR"))) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(json_t) runs = json_array();
-    g_autoptr(json_t) detection = NULL;
-    for (char **path = paths; *path; path++) {
-        g_autoptr(json_t) figures = detection_load(*path);
-        if (figures && detection) {
-            set_input_error(error, "%s: a site takes only one file of planted faults", *path);
-            return EXIT_BAD_INPUT;
-        }
-        if (figures) {
-            detection = g_steal_pointer(&figures);
-            continue;
-        }
-        json_t *results = results_load(*path, error);
-        if (!results) {
-            return EXIT_BAD_INPUT;
-        }
-        json_array_append_new(runs, results);
-    }
+    g_auto(SiteContent) content = {.coverage = coverage};
     g_autofree char *share = program_file("share");
-    if (!site_write(runs, detection, share, folder, error)) {
+    if (!site_content_load(&content, paths, error) || !site_write(&content, share, folder, error)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *index = g_build_filename(folder, "index.html", NULL);

@@ -23,6 +23,9 @@ $(FAULTS_DRIVER): $(FAULT_DRIVER_OBJECTS) $(FAULT_OBJECTS) $(HOST_OBJECTS) $(LIB
 	@mkdir -p $(@D)
 	$(LINK) $^ $(HOST_LIBS)
 
+$(BUILD)/generated/clauses.json: $(FAULTS_DRIVER)
+	$< --index $@
+
 test-programs $(BUILD)/tests/conformance/tests/test_faults.run: $(FAULTS_DRIVER)
 
 faults:

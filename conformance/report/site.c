@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "conformance/report/site_links.h"
 #include "conformance/report/site_pages.h"
 #include "vectors/files.h"
 #include "vectors/folder.h"
@@ -35,29 +36,6 @@ static char *make_work_folder(GError **error) {
     return make_unique_folder(plain ? wanted : "/tmp", "assay-site-XXXXXX", error);
 }
 
-/* The ids in the titles of the manual's pages, in the order of the files' names. */
-static GStrv manual_ids(const char *work, const GPtrArray *files, GError **error) {
-    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
-    for (guint i = 0; i < files->len; i++) {
-        const char *name = g_ptr_array_index(files, i);
-        if (!g_pattern_match_simple("docs/*.md", name)) {
-            continue;
-        }
-        g_autofree char *path = g_build_filename(work, name, NULL);
-        g_autofree char *text = NULL;
-        if (!g_file_get_contents(path, &text, NULL, error)) {
-            return NULL;
-        }
-        g_auto(GStrv) parts = g_regex_split_simple("^# .*\\{#([\\w-]+)\\}", text, G_REGEX_RAW, 0);
-        if (g_strv_length(parts) < 2) {
-            set_input_error(error, "%s does not start with '# Title {#id}'", name);
-            return NULL;
-        }
-        g_strv_builder_add(ids, parts[1]);
-    }
-    return g_strv_builder_end(ids);
-}
-
 static bool run_doxygen(const char *work, GError **error) {
     g_autofree char *warnings = NULL;
     int status = 0;
@@ -75,30 +53,57 @@ static bool run_doxygen(const char *work, GError **error) {
            REJECT(error, "Doxygen failed or warned:\n%s", g_strchomp(complaints));
 }
 
-static bool build(const json_t *runs, const json_t *detection, const char *share, const char *work,
-                  GError **error) {
-    g_autoptr(GPtrArray) files = list_files(share, error);
-    g_auto(GStrv) manual =
-        files && copy_files(files, share, work, error) ? manual_ids(work, files, error) : NULL;
-    if (!manual) {
+/* The frame of Doxygen's search results reaches into its parent, which browsers forbid in a folder.
+ * It sends messages to assay.js instead. */
+static bool mend_search(const char *html, GError **error) {
+    g_autofree char *path = g_build_filename(html, "search", "search.js", NULL);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, error)) {
         return false;
     }
-    g_autofree char *pages = site_pages(runs, detection, (const char *const *)manual);
-    g_autofree char *path = g_build_filename(work, "generated.dox", NULL);
-    return write_file(path, pages, strlen(pages), error) && run_doxygen(work, error);
+    g_autoptr(GString) script = g_string_new(text);
+    g_string_replace(script, "parent.searchBox.CloseResultsWindow()",
+                     "parent.postMessage(\"close search\", \"*\")", 0);
+    g_string_replace(script, "parent.document.getElementById(\"MSearchField\").focus()",
+                     "parent.postMessage(\"focus search\", \"*\")", 0);
+    return write_file(path, script->str, script->len, error);
 }
 
-bool site_write(const json_t *runs, const json_t *detection, const char *share, const char *folder,
-                GError **error) {
-    g_autofree char *work = check_folder("site", folder, error) && check_tools(share, error)
+static bool check_coverage(const char *coverage, GError **error) {
+    g_autofree char *index = coverage ? g_build_filename(coverage, "index.html", NULL) : NULL;
+    return !coverage || g_file_test(index, G_FILE_TEST_IS_REGULAR) ||
+           REJECT(error, "%s is missing; --coverage takes the folder that 'make coverage' writes",
+                  index);
+}
+
+static bool add_coverage(const char *coverage, const char *html, GError **error) {
+    g_autoptr(GPtrArray) files = list_files(coverage, error);
+    g_autofree char *target = g_build_filename(html, "coverage", NULL);
+    return files && copy_files(files, coverage, target, error);
+}
+
+static bool run_in(const char *work, const SiteContent *content, const char *share,
+                   GError **error) {
+    g_autoptr(GPtrArray) files = list_files(share, error);
+    g_autofree char *pages = files ? site_pages(content, share, files, error) : NULL;
+    g_autofree char *path = g_build_filename(work, "generated.dox", NULL);
+    return pages && copy_files(files, share, work, error) &&
+           write_file(path, pages, strlen(pages), error) && run_doxygen(work, error);
+}
+
+bool site_write(const SiteContent *content, const char *share, const char *folder, GError **error) {
+    g_autofree char *work = check_folder("site", folder, error) && check_tools(share, error) &&
+                                    check_coverage(content->coverage, error)
                                 ? make_work_folder(error)
                                 : NULL;
     if (!work) {
         return false;
     }
     g_autofree char *html = g_build_filename(work, "html", NULL);
-    const bool written =
-        build(runs, detection, share, work, error) && publish_folder("site", html, folder, error);
+    const bool written = run_in(work, content, share, error) && link_clauses(html, error) &&
+                         mend_search(html, error) &&
+                         (!content->coverage || add_coverage(content->coverage, html, error)) &&
+                         publish_folder("site", html, folder, error);
     remove_tree(work);
     return written;
 }

@@ -2,11 +2,9 @@
 #ifndef REPORT_SITE_H
 #define REPORT_SITE_H
 
-#include "conformance/report/results.h"
+#include "conformance/report/site_content.h"
 
-/* Writes the site to `folder`. `runs` is an array of loaded results, `detection` NULL or the figures
- * of `make faults`, and `share` the folder of the Doxyfile and its inputs. */
-bool site_write(const json_t *runs, const json_t *detection, const char *share, const char *folder,
-                GError **error);
+/* Writes the site to `folder`. `share` is the folder of the Doxyfile and its inputs. */
+bool site_write(const SiteContent *content, const char *share, const char *folder, GError **error);
 
 #endif

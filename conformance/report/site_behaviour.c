@@ -2,7 +2,6 @@
 
 #include "conformance/report/behaviour.h"
 #include "conformance/report/site_markup.h"
-#include "conformance/report/site_run.h"
 
 static bool observed(const json_t *results) {
     return json_is_true(json_object_get(results, "observed"));
@@ -47,12 +46,9 @@ static void put_signature(GString *rows, const json_t *runs, const char *op,
     const json_t *results;
     json_array_foreach(runs, run, results) {
         const json_t *row = row_of(results, op, signature);
-        const json_t *backend = json_object_get(results, "backend");
         if (row) {
-            put_between(rows, "<tr><td>", signature, "</td>");
-            g_string_append_printf(rows, "<td><a href=\"" RUN_PAGE ".html\">", run + 1);
-            put_between(rows, "", json_text(backend, "name"), "</a>");
-            put_between(rows, NOTE, json_text(backend, "options"), "</span>");
+            put_between(rows, "<tr><td>", signature, "</td><td>");
+            put_run_link(rows, results, run + 1);
             g_string_append(rows, "</td>");
             put_traits(rows, row);
             g_string_append(rows, "</tr>\n");

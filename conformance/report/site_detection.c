@@ -12,7 +12,7 @@ static void put_figures(GString *page, const json_t *detection) {
 }
 
 void put_detection_summary(GString *page, const json_t *detection) {
-    g_string_append(page, "@section site_power What the suites catch\n");
+    g_string_append(page, "<h2>What the suites catch</h2>\n");
     put_figures(page, detection);
     g_string_append(page, "@ref site_detection lists every fault.\n");
 }

@@ -67,13 +67,33 @@ void put_clause(GString *page, const char *id) {
     put_text(page, title ? title : id);
 }
 
+void put_run_link(GString *page, const json_t *results, size_t number) {
+    const json_t *backend = json_object_get(results, "backend");
+    g_string_append_printf(page, "<a href=\"" RUN_PAGE ".html\">", number);
+    put_text(page, json_text(backend, "name"));
+    g_string_append(page, "</a>");
+    put_between(page, NOTE, json_text(backend, "options"), "</span>");
+}
+
+void put_label(GString *page, const char *label) {
+    g_string_append_printf(page, "<tr><td class=\"label\">%s</td><td>", label);
+}
+
+void put_field(GString *page, const char *label, const char *text, bool literal) {
+    if (text && *text) {
+        put_label(page, label);
+        put_between(page, literal ? LITERAL : "<span>", text, "</span></td></tr>\n");
+    }
+}
+
+const char *const status_signs[] = {[STATUS_CONFORMANT] = "✓",
+                                    [STATUS_PARTIAL] = "◐",
+                                    [STATUS_NONCONFORMANT] = "✗",
+                                    [STATUS_ABSENT] = "○"};
+
 void put_status(GString *page, Status status) {
-    static const char *const signs[] = {[STATUS_CONFORMANT] = "✓",
-                                        [STATUS_PARTIAL] = "◐",
-                                        [STATUS_NONCONFORMANT] = "✗",
-                                        [STATUS_ABSENT] = "○"};
     g_string_append_printf(page, "<span class=\"status %s\">%s %s</span>", status_names[status],
-                           signs[status], status_names[status]);
+                           status_signs[status], status_names[status]);
 }
 
 Status row_status(const json_t *row) {

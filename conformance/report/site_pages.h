@@ -1,11 +1,12 @@
-/* The generated pages of the site: the front page, the lists of pages, and the runs. */
+/* All the generated pages of the site. */
 #ifndef REPORT_SITE_PAGES_H
 #define REPORT_SITE_PAGES_H
 
-#include "conformance/report/results.h"
+#include "conformance/report/site_content.h"
 
-/* Doxygen input for an array of results, the figures of detection or NULL, and the NULL-terminated
- * ids of the manual's pages. */
-char *site_pages(const json_t *all, const json_t *detection, const char *const *manual);
+/* Doxygen input. `share` is the folder of the manual, the reference's source and the clause index,
+ * and `files` lists it. */
+char *site_pages(const SiteContent *content, const char *share, const GPtrArray *files,
+                 GError **error);
 
 #endif

@@ -93,7 +93,7 @@ static double position(const Scale *scale, double value) {
 }
 
 /* Ends the opening tag of a text element. */
-static void put_label(GString *page, const char *text) {
+static void end_text(GString *page, const char *text) {
     g_string_append_c(page, '>');
     put_escaped(page, text ? text : "");
     g_string_append(page, "</text>\n");
@@ -112,7 +112,7 @@ static void put_tick(GString *page, const Scale *scale, double value, const char
                                "<path class=\"%s\" d=\"M%.1f %dV%d\"/><text x=\"%.1f\" y=\"%d\"",
                                kind, at, TOP, BOTTOM, at, BOTTOM + 17);
     }
-    put_label(page, label);
+    end_text(page, label);
 }
 
 static void put_ticks(GString *page, const Scale *scale) {
@@ -177,10 +177,10 @@ void put_plot(GString *page, const Plot *plot) {
     g_string_append_printf(page,
                            "<path class=\"frame\" d=\"M%d %dV%dH%d\"/><text x=\"%d\" y=\"%d\"",
                            LEFT, TOP, BOTTOM, RIGHT, (LEFT + RIGHT) / 2, HEIGHT - 7);
-    put_label(page, plot->x.title);
+    end_text(page, plot->x.title);
     g_string_append_printf(page, "<text transform=\"rotate(-90)\" x=\"%d\" y=\"12\"",
                            -(TOP + BOTTOM) / 2);
-    put_label(page, plot->y.title);
+    end_text(page, plot->y.title);
     for (size_t i = 0; i < plot->series_count; i++) {
         put_series(page, plot, i, &x, &y);
     }

@@ -1,33 +1,14 @@
 #include "conformance/report/site_run.h"
 
 #include "conformance/report/site_certificate.h"
+#include "conformance/report/site_finding.h"
 #include "conformance/report/site_markup.h"
-
-#define LITERAL "<span class=\"literal\">"
-
-static void put_label(GString *page, const char *label) {
-    g_string_append_printf(page, "<tr><td class=\"label\">%s</td><td>", label);
-}
-
-static void put_field(GString *page, const char *label, const char *text, bool literal) {
-    if (text && *text) {
-        put_label(page, label);
-        put_between(page, literal ? LITERAL : "<span>", text, "</span></td></tr>\n");
-    }
-}
-
-/* Where the program lay on the machine of the run means nothing to a reader. */
-static void put_command(GString *page, const char *label, const char *command) {
-    g_autoptr(GRegex) program = g_regex_new("^(/\\S*|'/.*?')(?= run )", 0, 0, NULL);
-    g_autofree char *portable = g_regex_replace_literal(program, command, -1, 0, "assay", 0, NULL);
-    put_field(page, label, portable, true);
-}
 
 static void put_identity(GString *page, const json_t *results, const char *shortfall) {
     const json_t *backend = json_object_get(results, "backend");
     const char *suite = json_text(results, "suite");
     g_autofree char *seed = g_strdup_printf("%" PRId64, json_count(results, "seed"));
-    g_string_append(page, "<table>\n");
+    g_string_append(page, "<div class=\"facts\"><table>\n");
     put_field(page, "Backend", json_text(backend, "name"), false);
     put_field(page, "Version", json_text(backend, "version"), false);
     put_field(page, "Options", json_text(backend, "options"), true);
@@ -37,6 +18,7 @@ static void put_identity(GString *page, const json_t *results, const char *short
     put_field(page, "Suite", *suite ? suite : "chosen cases", false);
     put_field(page, "Seed", *suite ? seed : NULL, false);
     put_field(page, "Digest of the cases", json_text(results, "suite_digest"), true);
+    put_field(page, "On closing", json_text(results, "closing"), false);
     put_label(page, "Whole full suite");
     g_string_append_printf(page, "<b>%s%s.</b>%s</td></tr>\n", shortfall ? "No: " : "Yes",
                            shortfall ? shortfall : "",
@@ -50,7 +32,7 @@ static void put_identity(GString *page, const json_t *results, const char *short
                                    verdict_names[verdict]);
         }
     }
-    g_string_append(page, "</td></tr>\n</table>\n");
+    g_string_append(page, "</td></tr>\n</table></div>\n");
 }
 
 static json_t *member_object(json_t *object, const char *key) {
@@ -67,7 +49,7 @@ static void put_signatures(GString *page, json_t *counts) {
     int64_t total = 0;
     g_string_append(page, "<td>");
     json_object_foreach(counts, signature, count) {
-        put_between(page, total ? " &middot; " LITERAL : LITERAL, signature, "</span>\n");
+        put_between(page, SIGNATURE, signature, "</span>\n");
         total += json_integer_value(count);
     }
     g_string_append_printf(page, "</td><td>%" PRId64 "</td></tr>\n", total);
@@ -158,41 +140,6 @@ static void put_declined(GString *page, const json_t *results) {
     put_tally(page, results, "declined", "Reason");
 }
 
-static void put_finding(GString *page, const json_t *results, const json_t *finding) {
-    const json_t *record = results_minimal_record(results, finding);
-    const int64_t count = json_count(finding, "count");
-    g_autofree char *evidence = record_evidence_text(record);
-    g_autofree char *replay = results_replay(results, record);
-    g_string_append(page, "<table>\n<tr><th colspan=\"2\">");
-    put_operator(page, json_text(finding, "op"));
-    put_between(page, " ", json_text(finding, "signature"), "");
-    g_string_append_printf(page, " &mdash; %s in %" PRId64 " case%s</th></tr>\n",
-                           verdict_names[record_verdict(record)], count, count == 1 ? "" : "s");
-    put_label(page, "Clause");
-    put_clause(page, json_text(finding, "clause"));
-    g_string_append(page, "</td></tr>\n");
-    put_field(page, "Minimal case", json_text(record, "case"), true);
-    put_field(page, "Kernel", json_text(record, "kernel"), false);
-    put_field(page, "What happened", json_text(record, "message"), false);
-    put_field(page, "Evidence", evidence, true);
-    put_field(page, "In the variant", json_text(record, "variant"), true);
-    put_field(page, "Pattern", json_text(finding, "pattern"), false);
-    put_field(page, "Note", json_text(record, "note"), false);
-    put_field(page, "It printed", json_text(record, "output"), true);
-    put_command(page, "Replay", replay);
-    g_string_append(page, "</table>\n");
-}
-
-static void put_findings(GString *page, const json_t *results) {
-    const json_t *findings = json_object_get(results, "findings");
-    g_string_append(page, json_array_size(findings) ? "" : "No case failed.\n");
-    size_t position;
-    const json_t *finding;
-    json_array_foreach(findings, position, finding) {
-        put_finding(page, results, finding);
-    }
-}
-
 static void put_libraries(GString *page, const json_t *results) {
     json_t *libraries = json_object_get(json_object_get(results, "backend"), "libraries");
     if (json_object_size(libraries) == 0) {
@@ -219,23 +166,31 @@ static char *title_of(const json_t *results) {
     return g_strstrip(g_strjoinv(" ", words));
 }
 
+/* A long table that few readers want. */
+static void put_folded(GString *page, const char *title, const json_t *results,
+                       void (*put)(GString *page, const json_t *results)) {
+    g_string_append_printf(page, "@htmlonly[block]<details><summary>%s</summary>@endhtmlonly\n",
+                           title);
+    put(page, results);
+    g_string_append(page, "@htmlonly[block]</details>@endhtmlonly\n");
+}
+
 void put_run_page(GString *page, const json_t *results, size_t number, const char *shortfall) {
-    static const struct {
-        const char *title;
-        void (*put)(GString *page, const json_t *results);
-    } sections[] = {{"Status", put_statuses},
-                    {"Findings", put_findings},
-                    {"Declarations", put_declarations},
-                    {"Declined cases", put_declined},
-                    {"Libraries", put_libraries}};
     g_autofree char *title = title_of(results);
-    g_string_append_printf(page, "/** @page " RUN_PAGE " Run %zu: %.40s\n", number, number, title);
-    g_string_append_printf(page, "@subpage " CERTIFICATE_PAGE " \"Certificate\"\n\n", number);
+    g_string_append_printf(page,
+                           "/** @page " RUN_PAGE " Run %zu: %.40s\n<ul class=\"links\">"
+                           "<li>@subpage " CERTIFICATE_PAGE " \"Certificate\"</li>"
+                           "<li>@ref " RUN_PAGE "_findings </li><li>@ref " RUN_PAGE "_status </li>"
+                           "<li>@ref " RUN_PAGE "_details </li></ul>\n",
+                           number, number, title, number, number, number, number);
     put_identity(page, results, shortfall);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        g_string_append_printf(page, "\n@section " RUN_PAGE "_%zu %s\n", number, i + 1,
-                               sections[i].title);
-        sections[i].put(page, results);
-    }
+    g_string_append_printf(page, "\n@section " RUN_PAGE "_findings Findings\n", number);
+    put_findings(page, results, number);
+    g_string_append_printf(page, "\n@section " RUN_PAGE "_status Status\n", number);
+    put_statuses(page, results);
+    g_string_append_printf(page, "\n@section " RUN_PAGE "_details Details\n", number);
+    put_folded(page, "Declarations", results, put_declarations);
+    put_folded(page, "Declined cases", results, put_declined);
+    put_folded(page, "Libraries", results, put_libraries);
     g_string_append(page, "*/\n");
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "assay/rounding.h"
+#include "conformance/runner/wrong_map.h"
 #include "vectors/answer.h"
 #include "vectors/parallel.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     int64_t inside;       /* how many wrong ones are not among those */
     double largest_error; /* infinite if one is not finite */
     double largest_value; /* of all that are expected */
+    WrongMap map;
 } Survey;
 
 static void find_border(Survey *survey) {
@@ -40,6 +42,7 @@ static void add_wrong(Survey *survey, int64_t index, double error) {
     const assay_tensor *output = survey->output;
     int64_t at[ASSAY_MAX_RANK];
     assay_tensor_coordinates(output, index, at);
+    wrong_map_add(&survey->map, output, at);
     bool inside = true;
     for (int32_t axis = 0; axis < output->rank; axis++) {
         survey->least[axis] = survey->wrong ? MIN(survey->least[axis], at[axis]) : at[axis];
@@ -162,4 +165,7 @@ void record_pattern(json_t *record, const Case *c, const assay_policy *policy,
         pattern = patterns[i](&survey);
     }
     record_set_text(record, "pattern", pattern);
+    if (survey.wrong) {
+        json_object_set_new(record, "map", wrong_map_json(&survey.map, output));
+    }
 }

@@ -6,7 +6,8 @@
 
 #define PATTERN_NEVER_WRITTEN "never written"
 
-/* The output of a loaded case has wrong elements. Notes their `pattern`, if one fits. */
+/* The output of a loaded case has wrong elements. Notes their `map`, and their `pattern` if one
+ * fits. */
 void record_pattern(json_t *record, const Case *c, const assay_policy *policy,
                     const assay_tensor *output);
 

@@ -90,8 +90,8 @@ static void shows_statuses_and_findings(G_GNUC_UNUSED void **state) {
     succeed("mkdir 'odd $(x) \"*' && cp -R $ASSAY_BUILD/assay $ASSAY_BUILD/share odd* && "
             "TMPDIR=$(echo $PWD/odd*) odd*/assay report mixed.json mixed.json results.json "
             "-o 'a $(b) \"c\"' && mv a\\ * site");
-    SHOWS("site/index.html", "relu ✗ nonconformant 1/", "add ◐ partial 1/", "mul ○ absent",
-          "with lowered precision", "matmul not run not run not run", "Does not certify", "mirror");
+    SHOWS("site/index.html", "relu ✗ 1/6", "add ◐ 1/", "mul ○ ○ not run", "conv2d ✓ 1/9†",
+          "matmul not run not run not run", "Does not certify", "mirror");
     SHOWS("site/run_2.html", "Run 2: mine", "Seed 7", "3 pass, 1 fail, 1 crash, 2 unsupported",
           "ACT-3 Quantized limits", "out[2]: got 5, expected 4, interval [4, 4]", "oops",
           "assay run -b mine.so --case 'relu qu8'", "too wide", "with winograd=1", "abc123",

@@ -3,7 +3,7 @@
     <tab type="mainpage" visible="yes" title="Overview"/>
     <tab type="modules" visible="yes" title="Specification and C interface"
          intro="The operators, the rules that they share, and the library."/>
-    <tab type="pages" visible="yes" title="Pages" intro="The manual and the results."/>
+    <tab type="pages" visible="yes" title="Results and manual" intro=""/>
     <tab type="classlist" visible="yes" title="Structs" intro="The structs of the C interface."/>
     <tab type="filelist" visible="yes" title="Headers" intro="The headers of the C interface."/>
   </navindex>

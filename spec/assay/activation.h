@@ -88,6 +88,8 @@ typedef struct assay_activation_params {
  * @par Libraries
  * Compute Library's reference takes NaN to 0, and nnacl's scalar code keeps it. When Compute
  * Library's NEON kernel changes the scale it truncates, so it gives 1 for the last element above.
+ *
+ * @source{limiters}
  */
 
 /** @defgroup op_relu6 relu6
@@ -109,6 +111,8 @@ typedef struct assay_activation_params {
  *
  * @par Libraries
  * nnacl's scalar code keeps NaN. Compute Library has it as a bounded relu, and QNNPACK as clamp.
+ *
+ * @source{limiters}
  */
 
 /** @defgroup op_brelu brelu
@@ -134,6 +138,8 @@ typedef struct assay_activation_params {
  *
  * @par Libraries
  * Compute Library's kernels quantize the limit first; its reference rounds once.
+ *
+ * @source{limiters}
  */
 
 /** @defgroup op_lu_brelu lu_brelu
@@ -155,6 +161,8 @@ typedef struct assay_activation_params {
  *
  * @par Libraries
  * Compute Library names the upper limit a and the lower one b. QNNPACK calls the operator clamp.
+ *
+ * @source{limiters}
  */
 
 /** @defgroup op_logistic logistic
@@ -185,6 +193,8 @@ typedef struct assay_activation_params {
  * @par Libraries
  * Compute Library and QNNPACK take only the usual quantized output. QNNPACK calls the operator
  * sigmoid.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_tanh tanh
@@ -213,6 +223,8 @@ typedef struct assay_activation_params {
  *
  * @par Libraries
  * In Compute Library both factors default to 0, which makes the function 0 everywhere.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_leaky_relu leaky_relu
@@ -247,6 +259,8 @@ typedef struct assay_activation_params {
  * @par Libraries
  * QNNPACK takes slopes in 0 < α ≤ 1, and applies the slope after the ratio of the scales, which can
  * move a near tie. Compute Library's slope defaults to 0.
+ *
+ * @source{activation}
  */
 
 #endif

@@ -25,6 +25,8 @@
  *
  * @par Libraries
  * Compute Library subtracts 1 from the exponential, and its factor defaults to 0.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_soft_relu soft_relu
@@ -48,6 +50,8 @@
  * @par Libraries
  * Compute Library does not guard the exponential against overflow. Others call the operator
  * softplus.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_hard_sigmoid hard_sigmoid
@@ -76,6 +80,8 @@
  * @par Libraries
  * QNNPACK takes only the usual quantized output. A function of the same name with the slope 0.2 is
  * a different operator.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_hard_swish hard_swish
@@ -103,6 +109,8 @@
  * @par Libraries
  * QNNPACK computes the numerator first, in binary32. Compute Library has the operator from version
  * 20.05.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_swish swish
@@ -127,6 +135,8 @@
  * @par Libraries
  * Others call the operator SiLU. Those that take a factor inside the exponential match it when the
  * factor is 1.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_gelu gelu
@@ -151,6 +161,8 @@
  * @par Libraries
  * Many libraries also have an approximation by tanh. It is over 10⁻⁴ away from this function, and
  * fails in f32.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_linear linear
@@ -174,6 +186,8 @@
  *
  * @par Libraries
  * In Compute Library both parameters default to 0.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_abs abs
@@ -193,6 +207,8 @@
  *
  * @par Libraries
  * Compute Library has it for floats only.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_square square
@@ -213,6 +229,8 @@
  *
  * @par Libraries
  * Compute Library has it for floats only.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_sqrt sqrt
@@ -237,6 +255,8 @@
  * @par Libraries
  * Compute Library's NEON kernel inverts an approximate rsqrt of x + 10⁻²⁴, which is wrong for 0 and
  * for tiny inputs.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_rsqrt rsqrt
@@ -260,6 +280,8 @@
  *
  * @par Libraries
  * OpenCL's built-in rsqrt has 2 ULP, and so meets `strict` on normal numbers.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_exp exp
@@ -286,6 +308,8 @@
  * @par Libraries
  * With FMA, oneDNN is within 3.2 eps down to 2⁻¹²⁴. Its SSE4.1 kernel needs the term in |x|. A
  * kernel that limits its input, and so gives a finite result for a large x, fails.
+ *
+ * @source{activation}
  */
 
 /** @defgroup op_log log
@@ -311,6 +335,8 @@
  * @par Libraries
  * OpenCL's built-in log has 3 ULP, well inside `core`. oneDNN passes with AVX2. Its SSE4.1 kernel
  * fails on some inputs, such as 0.693861365, where it is about 48 eps off.
+ *
+ * @source{activation}
  */
 
 #endif

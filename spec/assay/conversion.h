@@ -67,6 +67,8 @@ typedef struct assay_conversion_params {
  * Compute Library's scalar helper is `fp32_away`, and its OpenCL layer `fp32`. Its NEON body
  * multiplies by the reciprocal and adds the zero point first; on 32-bit Arm it then truncates,
  * which fails. The scalar helper has no defined result for NaN, or for a quotient outside s32.
+ *
+ * @source{conversion}
  */
 
 /** @defgroup op_dequantize dequantize
@@ -97,6 +99,8 @@ typedef struct assay_conversion_params {
  * @par Libraries
  * Compute Library subtracts first and multiplies in binary32. Its per-channel type has no zero
  * points.
+ *
+ * @source{conversion}
  */
 
 /** @defgroup op_requantize requantize
@@ -138,6 +142,8 @@ typedef struct assay_conversion_params {
  * @par Libraries
  * QNNPACK has the schemes `fp32`, `precise` and `double`, for 2⁻³² ≤ σ < 1. For σ ≥ 1, TensorFlow
  * Lite first shifts the input left in 32 bits, which can overflow.
+ *
+ * @source{conversion}
  */
 
 /** @defgroup op_cast cast
@@ -181,6 +187,8 @@ typedef struct assay_conversion_params {
  * C leaves a float outside the target's range undefined. The x86 instructions give the lowest s32
  * for it, so a kernel that only packs their result fails on large positive inputs. Arm's
  * instructions and OpenCL's saturating conversions follow `saturate`.
+ *
+ * @source{conversion}
  */
 
 #endif

@@ -94,6 +94,8 @@ typedef struct assay_elementwise_params {
  * @par Libraries
  * Compute Library adds in binary32. QNNPACK uses the scheme `qnnpack_add`. XNNPACK has 21-bit
  * multipliers and rounds ties upward.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_mul mul
@@ -122,6 +124,8 @@ typedef struct assay_elementwise_params {
  *
  * @par Libraries
  * Compute Library multiplies the real values in binary32; TensorFlow Lite rounds twice.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_sub sub
@@ -152,6 +156,8 @@ typedef struct assay_elementwise_params {
  *
  * @par Libraries
  * Compute Library subtracts codes in binary32. Its NEON kernel has no qs16.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_div div
@@ -182,6 +188,8 @@ typedef struct assay_elementwise_params {
  *
  * @par Libraries
  * Compute Library divides f32 and f16 only, and its tests let 1% of the elements fail.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_min min
@@ -218,6 +226,8 @@ typedef struct assay_elementwise_params {
  * @par Libraries
  * Compute Library selects among the real values in binary32, and the vector loop of its NEON kernel
  * then truncates qs8. nnacl's `MinInt8` is assay_min_s8().
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_max max
@@ -238,6 +248,8 @@ typedef struct assay_elementwise_params {
  *
  * @par Libraries
  * As for min. nnacl's `MaxInt8` is assay_max_s8().
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_squared_diff squared_diff
@@ -273,6 +285,8 @@ typedef struct assay_elementwise_params {
  *
  * @par Libraries
  * Compute Library's integer kernels always wrap, which is `overflow=wrap`.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_power power
@@ -306,6 +320,8 @@ typedef struct assay_elementwise_params {
  * @par Libraries
  * The vector loop of Compute Library's NEON kernel computes exp(y ln x), which is wrong for x ≤ 0.
  * Its tail calls the C library.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_prelu prelu
@@ -339,6 +355,8 @@ typedef struct assay_elementwise_params {
  *
  * @par Libraries
  * Compute Library's integer kernels always wrap, which is `overflow=wrap`.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_bias_add bias_add
@@ -367,6 +385,8 @@ typedef struct assay_elementwise_params {
  * @par Libraries
  * nnacl's `BiasAdd` is `block=4` in place. `BiasAddRelu` adds `clamp=0,inf`, and `BiasAddRelu6`
  * `clamp=0,6`.
+ *
+ * @source{elementwise}
  */
 
 /** @defgroup op_add_overflows add_overflows
@@ -388,6 +408,8 @@ typedef struct assay_elementwise_params {
  * @par Libraries
  * nnacl's `isAddOverflow` adds first and then inspects the sum, which C leaves undefined. Even where
  * the sum wraps, it misses the pair (-2³¹, -2³¹).
+ *
+ * @source{elementwise_arithmetic}
  */
 
 /** @defgroup op_mul_overflows mul_overflows
@@ -406,6 +428,8 @@ typedef struct assay_elementwise_params {
  * @par Libraries
  * nnacl's `isMulOverflow` multiplies first and then divides. Optimizers remove that test, and without
  * them the pair (-1, -2³¹) traps on x86.
+ *
+ * @source{elementwise_arithmetic}
  */
 
 #endif

@@ -121,6 +121,8 @@ typedef struct assay_linear_params {
  * Compute Library and standalone QNNPACK use the scheme `double`, and PyTorch's QNNPACK `fp32`.
  * Compute Library 20.02 takes a σ below 10⁻⁵ as 0. Without VNNI, oneDNN saturates pairs of products
  * to 16 bits.
+ *
+ * @source{convolution}
  */
 
 /** @defgroup op_depthwise_conv2d depthwise_conv2d
@@ -148,6 +150,8 @@ typedef struct assay_linear_params {
  * @par Libraries
  * Compute Library orders the outputs the same way. QNNPACK and XNNPACK treat the operator as a
  * convolution with one input channel in each group.
+ *
+ * @source{convolution}
  */
 
 /** @defgroup op_deconv2d deconv2d
@@ -184,6 +188,8 @@ typedef struct assay_linear_params {
  * @par Libraries
  * QNNPACK has the same extent and calls a the adjustment. PyTorch calls it `output_padding`, and
  * puts the input channels on the first axis of the weights.
+ *
+ * @source{convolution}
  */
 
 /** @defgroup op_fully_connected fully_connected
@@ -214,6 +220,8 @@ typedef struct assay_linear_params {
  * @par Libraries
  * PyTorch's QNNPACK has a scale and a zero point for each output channel, and the standalone one has
  * neither. Without VNNI, oneDNN saturates pairs of products to 16 bits.
+ *
+ * @source{matmul}
  */
 
 /** @defgroup op_matmul matmul
@@ -242,6 +250,8 @@ typedef struct assay_linear_params {
  *
  * @par Libraries
  * XNNPACK offers the product only as a fully connected layer, which packs `y` beforehand.
+ *
+ * @source{matmul}
  */
 
 #endif

@@ -58,6 +58,8 @@ typedef struct assay_movement_params {
  * @par Libraries
  * Compute Library's `copy_from` compares only the sizes of the elements, so it copies the bits of an
  * s32 into an f32.
+ *
+ * @source{movement}
  */
 
 /** @defgroup op_transpose transpose
@@ -81,6 +83,8 @@ typedef struct assay_movement_params {
  *
  * @par Libraries
  * Compute Library numbers axes from the innermost.
+ *
+ * @source{movement}
  */
 
 /** @defgroup op_pad pad
@@ -102,6 +106,8 @@ typedef struct assay_movement_params {
  *
  * @par Libraries
  * QNNPACK's convolutions read their padding as the zero point in the same way.
+ *
+ * @source{movement}
  */
 
 /** @defgroup op_channel_shuffle channel_shuffle
@@ -122,6 +128,8 @@ typedef struct assay_movement_params {
  *
  * @par Libraries
  * QNNPACK refuses a single group.
+ *
+ * @source{movement}
  */
 
 #endif

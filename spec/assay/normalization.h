@@ -83,6 +83,8 @@ typedef struct assay_normalization_params {
  * @par Libraries
  * The parameters and their defaults are Compute Library's. Its reference truncates κ to an integer,
  * so it starts the first example with 0.2; its kernels do not.
+ *
+ * @source{lrn}
  */
 
 /** @defgroup op_softmax softmax
@@ -134,6 +136,8 @@ typedef struct assay_normalization_params {
  * within NORM-8 up to 4,096 elements, and can be 22 codes off at 30,000. Its sum can also wrap: a
  * row of 513 equal codes gives 255 throughout. oneDNN has a mode that asks for zeros from a row of
  * -∞.
+ *
+ * @source{softmax}
  */
 
 /** @defgroup op_log_softmax log_softmax
@@ -157,6 +161,8 @@ typedef struct assay_normalization_params {
  *
  * @par Libraries
  * QNNPACK has no such operator.
+ *
+ * @source{softmax}
  */
 
 /** @defgroup op_layer_norm layer_norm
@@ -193,6 +199,8 @@ typedef struct assay_normalization_params {
  *
  * @par Libraries
  * ONNX Runtime has been reported to give NaN for the first example's row with the default epsilon.
+ *
+ * @source{norms}
  */
 
 /** @defgroup op_rms_norm rms_norm
@@ -215,6 +223,8 @@ typedef struct assay_normalization_params {
  *
  * @par Libraries
  * A kernel that takes no bias can run the cases that leave `bias` out.
+ *
+ * @source{norms}
  */
 
 /** @defgroup op_batch_norm batch_norm
@@ -240,6 +250,8 @@ typedef struct assay_normalization_params {
  * @par Libraries
  * This is the inference form. The training form, which takes its statistics from `x`, is another
  * operator.
+ *
+ * @source{norms}
  */
 
 #endif

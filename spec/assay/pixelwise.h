@@ -62,6 +62,8 @@
  * Compute Library's NEON kernel takes 2⁻ⁿ only with truncation, and 1/255 only to the nearest. For
  * 1/255 it adds a half in binary32 and truncates, which is one too high for most negative products.
  * Its OpenCL kernel rounds down for 2⁻ⁿ. Both ignore the rounding policy for codes, which is `auto`.
+ *
+ * @source{elementwise_image}
  */
 
 /** The values of `round` (ELT-22).
@@ -106,6 +108,8 @@ typedef enum assay_pixelwise_round {
  * @par Libraries
  * Compute Library holds the sum of squares in 32 bits, which overflows for large s32 inputs. It takes
  * the root in binary32 on OpenCL, and from a refined estimate on NEON.
+ *
+ * @source{elementwise_image}
  */
 
 /** The values of `norm`.
@@ -156,6 +160,8 @@ typedef enum assay_magnitude_norm {
  * @par Libraries
  * Compute Library's reference truncates the unsigned angle. Its NEON kernel rounds it to the nearest,
  * and uses the cubic approximation.
+ *
+ * @source{elementwise_image}
  */
 
 /** The values of `range`.

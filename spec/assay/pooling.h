@@ -66,6 +66,8 @@ typedef struct assay_pooling_params {
  * @par Libraries
  * QNNPACK puts the nearest edge cell in place of padding, so it starts the second example with 200.
  * Compute Library's reference skips NaN.
+ *
+ * @source{pooling}
  */
 
 /** @defgroup op_avg_pool avg_pool
@@ -109,6 +111,8 @@ typedef struct assay_pooling_params {
  * Compute Library's OpenCL kernel counts the leading pad on both sides, and its NEON kernel for
  * small NCHW windows truncates, giving 0 in the last example. QNNPACK always counts padding.
  * XNNPACK's float kernel never does.
+ *
+ * @source{pooling}
  */
 
 /** @defgroup op_l2_pool l2_pool
@@ -140,6 +144,8 @@ typedef struct assay_pooling_params {
  * @par Libraries
  * Compute Library divides by D as here, and refuses quantized types. Its f16 kernels sum in f16
  * unless mixed precision is requested, which is the declaration `accumulator=f16`.
+ *
+ * @source{pooling}
  */
 
 #endif

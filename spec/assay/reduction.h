@@ -61,6 +61,8 @@ typedef struct assay_reduction_params {
  *
  * @par Libraries
  * TFLite's reference kernel has been reported to give -1 in the last example.
+ *
+ * @source{reduction}
  */
 
 /** @defgroup op_reduce_mean reduce_mean
@@ -88,6 +90,8 @@ typedef struct assay_reduction_params {
  *
  * @par Libraries
  * QNNPACK has this operator only as global average pooling, which is `axes=1,2` of an image.
+ *
+ * @source{reduction}
  */
 
 /** @defgroup op_reduce_max reduce_max
@@ -114,6 +118,8 @@ typedef struct assay_reduction_params {
  *
  * @par Libraries
  * A kernel built on C's `fmaxf` skips NaN, which only `core` accepts.
+ *
+ * @source{reduction}
  */
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "conformance/faults/driver/baseline.h"
+#include "conformance/faults/driver/clause_index.h"
 #include "conformance/faults/driver/measure.h"
 #include "conformance/report/detection.h"
 #include "vectors/files.h"
@@ -17,6 +18,7 @@ typedef struct {
     int fault_seed;
     GStrv only;
     char *output;
+    char *index;
     gboolean witnesses;
 } Options;
 
@@ -225,6 +227,15 @@ static int measure(Options *options, GError **error) {
     return options->output && !results_save(results, options->output, error) ? 2 : !held;
 }
 
+static bool write_index(const char *path, GError **error) {
+    g_autoptr(json_t) rows = json_array();
+    for (const Fault *fault = faults; fault->name; fault++) {
+        json_array_append_new(rows, fault_row(fault));
+    }
+    g_autoptr(json_t) index = clause_index(rows);
+    return results_save(index, path, error);
+}
+
 int main(int argc, char **argv) {
     Options options = {.seeds = 1, .full_seeds = 1};
     const GOptionEntry entries[] = {
@@ -238,6 +249,8 @@ int main(int argc, char **argv) {
          "A fault or honest implementation to measure; may be repeated", "NAME"},
         {"witnesses", 0, 0, G_OPTION_ARG_NONE, &options.witnesses,
          "Checks each fault's witness, in place of measuring", NULL},
+        {"index", 0, 0, G_OPTION_ARG_FILENAME, &options.index,
+         "Writes each clause's cases and faults for the site, in place of measuring", "FILE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "Writes the figures as JSON",
          "FILE"},
         G_OPTION_ENTRY_NULL,
@@ -251,11 +264,15 @@ int main(int argc, char **argv) {
                        (options.fault_seed >= 0 || REJECT(&error, "--fault-seed is 0 or more")) &&
                        check_names(&options, &error) &&
                        (!options.output || check_writable(options.output, &error));
-    const int status = valid ? measure(&options, &error) : 2;
+    const int status = !valid                               ? 2
+                       : !options.index                     ? measure(&options, &error)
+                       : write_index(options.index, &error) ? 0
+                                                            : 2;
     if (error) {
         fprintf(stderr, "assay-faults: %s\n", error->message);
     }
     g_strfreev(options.only);
     g_free(options.output);
+    g_free(options.index);
     return status;
 }
