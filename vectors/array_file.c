@@ -13,12 +13,18 @@ static char kind_of(int32_t type) {
     return assay_format_of(type)->lowest < 0 ? 'i' : 'u';
 }
 
-/* What follows a key of the header, which is a Python dictionary. */
-static char *header_value(const char *header, const char *key, const char *pattern) {
-    g_autofree char *whole = g_strdup_printf("['\"]%s['\"]\\s*:\\s*%s", key, pattern);
-    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_RAW, 0, NULL);
+/* What follows a key of the header, which is a Python dictionary. `regex` keeps the compiled form. */
+static char *header_value(const char *header, GRegex **regex, const char *key,
+                          const char *pattern) {
+    static GMutex lock;
+    g_mutex_lock(&lock);
+    if (!*regex) {
+        g_autofree char *whole = g_strdup_printf("['\"]%s['\"]\\s*:\\s*%s", key, pattern);
+        *regex = g_regex_new(whole, G_REGEX_RAW, 0, NULL);
+    }
+    g_mutex_unlock(&lock);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return g_regex_match(*regex, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 static bool parse_element(ArrayFile *array, const char *description, int32_t type, GError **error) {
@@ -71,9 +77,10 @@ static size_t parse_header(ArrayFile *array, const uint8_t *bytes, size_t size, 
         return REJECT(error, "it is cut off in its header");
     }
     g_autofree char *header = g_strndup((const char *)bytes + start, MIN(length, UINT16_MAX));
-    g_autofree char *description = header_value(header, "descr", "['\"]([^'\"]*)");
-    g_autofree char *order = header_value(header, "fortran_order", "(True|False)");
-    g_autofree char *tuple = header_value(header, "shape", "\\(([^)]*)\\)");
+    static GRegex *regexes[3];
+    g_autofree char *description = header_value(header, &regexes[0], "descr", "['\"]([^'\"]*)");
+    g_autofree char *order = header_value(header, &regexes[1], "fortran_order", "(True|False)");
+    g_autofree char *tuple = header_value(header, &regexes[2], "shape", "\\(([^)]*)\\)");
     if (!description || !order || !tuple) {
         return REJECT(error, "its header does not describe a plain array of numbers");
     }
@@ -101,8 +108,8 @@ static bool lay_out(ArrayFile *array, size_t available, bool fortran_order, GErr
 
 static bool describe(ArrayFile *array, int32_t type, const assay_tensor *raw_shape,
                      GError **error) {
-    char *bytes = g_mapped_file_get_contents(array->mapping);
-    const size_t size = g_mapped_file_get_length(array->mapping);
+    gsize size;
+    char *bytes = (char *)g_bytes_get_data(array->bytes, &size);
     bool fortran_order = false;
     size_t start = 0;
     if (size >= MAGIC_SIZE && memcmp(bytes, MAGIC, MAGIC_SIZE) == 0) {
@@ -117,6 +124,8 @@ static bool describe(ArrayFile *array, int32_t type, const assay_tensor *raw_sha
         array->size = assay_type_size(type);
     } else if (size >= 2 && memcmp(bytes, "PK", 2) == 0) {
         return REJECT(error, "it is a zip archive such as .npz; save one array with numpy.save");
+    } else if (size == 0) {
+        return REJECT(error, "it is empty");
     } else {
         return REJECT(error, "it is not in the .npy format; a raw dump needs another extension and "
                              "its shape, such as x.shape=1x8x8x3");
@@ -144,10 +153,17 @@ ArrayFile *array_open(const char *path, int32_t type, const assay_tensor *raw_sh
                                                               : "there is no such file");
         return NULL;
     }
+    g_autoptr(GMappedFile) mapping = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GBytes) bytes = mapping ? g_mapped_file_get_bytes(mapping) : NULL;
+    return bytes ? array_parse(bytes, path, type, raw_shape, error) : NULL;
+}
+
+ArrayFile *array_parse(GBytes *bytes, const char *path, int32_t type, const assay_tensor *raw_shape,
+                       GError **error) {
     g_autoptr(ArrayFile) array = g_new0(ArrayFile, 1);
     array->path = g_strdup(path);
-    array->mapping = g_mapped_file_new(path, FALSE, error);
-    if (!array->mapping || !describe(array, type, raw_shape, error)) {
+    array->bytes = g_bytes_ref(bytes);
+    if (!describe(array, type, raw_shape, error)) {
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }
@@ -156,10 +172,42 @@ ArrayFile *array_open(const char *path, int32_t type, const assay_tensor *raw_sh
 
 void array_close(ArrayFile *array) {
     if (array) {
-        g_clear_pointer(&array->mapping, g_mapped_file_unref);
+        g_clear_pointer(&array->bytes, g_bytes_unref);
         g_free(array->path);
         g_free(array);
     }
+}
+
+static char array_kind_of(int32_t type) {
+    return (char)(type == ASSAY_BF16 ? 'B' : kind_of(type));
+}
+
+bool array_has_type(const ArrayFile *array, int32_t type) {
+    return array->size == assay_type_size(type) && array->kind == array_kind_of(type);
+}
+
+ShortText array_type_text(const ArrayFile *array) {
+    ShortText name = {"bool"};
+    if (array->kind != 'b') {
+        g_snprintf(name.text, sizeof name.text, "%s%" PRId32,
+                   array->kind == 'f'   ? "float"
+                   : array->kind == 'i' ? "int"
+                                        : "uint",
+                   8 * array->size);
+    }
+    return name;
+}
+
+/* The type that the elements can be loaded as in one sweep, or ASSAY_ABSENT. */
+static int32_t plain_type(const ArrayFile *array) {
+    for (int32_t type = ASSAY_F32; !array->swapped && type < ASSAY_TYPE_COUNT; type++) {
+        if (array_has_type(array, type)) {
+            assay_tensor typed = array->view;
+            typed.type = type;
+            return assay_tensor_is_dense(&typed) ? type : ASSAY_ABSENT;
+        }
+    }
+    return ASSAY_ABSENT;
 }
 
 static double element_value(const ArrayFile *array, const uint8_t *bytes) {
@@ -202,6 +250,12 @@ static double element_value(const ArrayFile *array, const uint8_t *bytes) {
 
 void array_read(const ArrayFile *array, int64_t first, int64_t count, double *values) {
     const assay_tensor *view = &array->view;
+    const int32_t type = plain_type(array);
+    if (type != ASSAY_ABSENT) {
+        assay_load(type, (const char *)view->data + first * array->size, array->size, count,
+                   values);
+        return;
+    }
     int64_t at[ASSAY_MAX_RANK];
     assay_tensor_coordinates(view, first, at);
     for (int64_t i = 0; i < count; i++) {
@@ -265,4 +319,18 @@ GBytes *npy_new(assay_tensor *tensor, GError **error) {
     memcpy(bytes, header->str, header->len);
     assay_tensor_init(tensor, tensor->type, tensor->rank, tensor->shape, bytes + header->len, NULL);
     return g_bytes_new_take(bytes, total);
+}
+
+ArrayFile *array_new(assay_tensor *tensor, GError **error) {
+    GBytes *bytes = npy_new(tensor, error);
+    if (!bytes) {
+        return NULL;
+    }
+    ArrayFile *array = g_new(ArrayFile, 1);
+    *array = (ArrayFile){.bytes = bytes,
+                         .view = *tensor,
+                         .kind = array_kind_of(tensor->type),
+                         .size = assay_type_size(tensor->type)};
+    array->view.type = ASSAY_ABSENT;
+    return array;
 }

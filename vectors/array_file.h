@@ -6,7 +6,7 @@
 
 typedef struct {
     char *path;
-    GMappedFile *mapping;
+    GBytes *bytes;     /* the whole file */
     assay_tensor view; /* the shape, and strides in bytes; it has no type */
     char kind;         /* NumPy's f, i, u or b, or B for the bits of a bf16 */
     int32_t size;      /* of an element */
@@ -17,6 +17,19 @@ typedef struct {
  * elements of `type`. For bf16, 16-bit integers are read as bits. */
 ArrayFile *array_open(const char *path, int32_t type, const assay_tensor *raw_shape,
                       GError **error);
+
+/* The same for a file's contents, of which it takes a reference. `path` is only its name. */
+ArrayFile *array_parse(GBytes *bytes, const char *path, int32_t type, const assay_tensor *raw_shape,
+                       GError **error);
+
+/* A .npy file in memory, as npy_new makes it. */
+ArrayFile *array_new(assay_tensor *tensor, GError **error);
+
+/* Whether the elements are stored as a type's are, in either byte order. */
+bool array_has_type(const ArrayFile *array, int32_t type);
+
+/* NumPy's name for the elements, such as "float32". */
+ShortText array_type_text(const ArrayFile *array);
 
 void array_close(ArrayFile *array);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArrayFile, array_close)

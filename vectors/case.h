@@ -59,6 +59,7 @@ typedef struct {
     int64_t seed;
     bool nchw;
     bool inplace;
+    bool sealed; /* its line may not name a file */
     Slot slots[SLOT_COUNT];
     ASSAY_ALIGN(4) char params[ASSAY_MAX_PARAMS_SIZE];
 } Case;
@@ -67,6 +68,9 @@ Case *case_parse(const char *line, GError **error);
 
 /* The same for a line that is already split into at least one word. */
 Case *case_from_words(char *const *words, GError **error);
+
+/* The same for words that came from elsewhere, and so may not name a file. */
+Case *case_without_files(char *const *words, GError **error);
 
 void case_free(Case *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)

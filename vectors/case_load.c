@@ -14,7 +14,7 @@ typedef struct {
 } Load;
 
 static void fetch_given(const Slot *slot, int64_t first, int64_t count, double *values) {
-    if (slot->file) {
+    if (!slot->values) {
         array_read(slot->file, first, count, values);
         return;
     }

@@ -201,7 +201,7 @@ Case *case_parse(const char *line, GError **error) {
     return words ? case_from_words(words, error) : NULL;
 }
 
-Case *case_from_words(char *const *words, GError **error) {
+static Case *read_words(char *const *words, bool sealed, GError **error) {
     const assay_operator *op = parse_operator(words[0], error);
     if (!op) {
         return NULL;
@@ -212,6 +212,7 @@ Case *case_from_words(char *const *words, GError **error) {
     }
     g_autoptr(Case) c = g_new0(Case, 1);
     c->traits.op = op;
+    c->sealed = sealed;
     c->problem = (assay_problem){.op = op->name, .params = c->params, .threads = 1};
     memcpy(c->params, op->defaults, (size_t)op->family->params_size);
     c->type = parse_type(words[1], error);
@@ -219,4 +220,12 @@ Case *case_from_words(char *const *words, GError **error) {
                        case_read_tensors(c, error) && check_limits(c, error) &&
                        case_lay_out(c, error);
     return valid ? g_steal_pointer(&c) : NULL;
+}
+
+Case *case_from_words(char *const *words, GError **error) {
+    return read_words(words, false, error);
+}
+
+Case *case_without_files(char *const *words, GError **error) {
+    return read_words(words, true, error);
 }

@@ -7,6 +7,8 @@
 /* About the spread of a short sum of products of 8-bit codes. */
 #define BIAS_RANGE 8192
 
+#define NO_FILE_HERE "it may not name a file here"
+
 static assay_tensor *tensor_of(Case *c, int32_t slot) {
     return slot == OUT_SLOT ? &c->problem.out : &c->problem.in[slot];
 }
@@ -36,6 +38,10 @@ static bool open_file(Case *c, int32_t index, GError **error) {
     Slot *slot = &c->slots[index];
     const char *path = slot->given[KEY_TENSOR];
     assay_tensor raw = {0};
+    if (c->sealed) {
+        set_input_error(error, NO_FILE_HERE);
+        return case_blame(c, index, KEY_TENSOR, error);
+    }
     if (slot->given[KEY_SHAPE] && !parse_shape(slot->given[KEY_SHAPE], &raw, error)) {
         return case_blame(c, index, KEY_SHAPE, error);
     }
@@ -83,9 +89,13 @@ static bool read_shape(Case *c, int32_t index, GError **error) {
 }
 
 /* A list, or a .npy file of one. */
-static GArray *read_list(const char *text, bool single, GError **error) {
+static GArray *read_list(const Case *c, const char *text, bool single, GError **error) {
     if (!g_str_has_suffix(text, ".npy")) {
         return parse_numbers(text, single, error);
+    }
+    if (c->sealed) {
+        set_input_error(error, NO_FILE_HERE);
+        return NULL;
     }
     g_autoptr(ArrayFile) file = array_open(text, ASSAY_F32, NULL, error);
     if (!file) {
@@ -114,7 +124,7 @@ static bool read_quantization_key(Case *c, int32_t index, TensorKey key, GError 
     Slot *slot = &c->slots[index];
     assay_quantization *q = &tensor_of(c, index)->quantization;
     const bool is_scale = key == KEY_SCALE;
-    g_autoptr(GArray) list = read_list(slot->given[key], is_scale, error);
+    g_autoptr(GArray) list = read_list(c, slot->given[key], is_scale, error);
     if (!list || !check_channel_count(c, index, list->len, error)) {
         return false;
     }

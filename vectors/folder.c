@@ -1,17 +1,12 @@
 #include "vectors/folder.h"
 
-#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "vectors/files.h"
 
-static bool cannot_write(const char *path, GError **error) {
-    return REJECT(error, "cannot write %s: %s", path, g_strerror(errno));
-}
-
-static bool is_real_folder(const char *path) {
+bool is_real_folder(const char *path) {
     return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
@@ -107,6 +102,13 @@ bool check_folder(const char *kind, const char *folder, GError **error) {
            (access(folder, W_OK) == 0 || cannot_write(folder, error));
 }
 
+bool claim_folder(const char *kind, const char *folder, GError **error) {
+    g_autofree char *list = list_path(kind, folder);
+    return check_folder(kind, folder, error) && make_parent(list, error) &&
+           (is_taken(list) ||
+            g_file_set_contents_full(list, "", 0, G_FILE_SET_CONTENTS_NONE, 0666, error));
+}
+
 /* Whether the folders on the way to a file are real or missing, so that it lies inside `folder`. */
 static bool stays_inside(const char *folder, const char *name) {
     bool inside = !strstr(name, "..");
@@ -117,12 +119,21 @@ static bool stays_inside(const char *folder, const char *name) {
     return inside;
 }
 
+/* The set does not own the names. */
+static GHashTable *set_of(char *const *names, guint count) {
+    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < count; i++) {
+        g_hash_table_add(set, names[i]);
+    }
+    return set;
+}
+
 static bool check_room(const GPtrArray *names, const char *folder, GStrv earlier, GError **error) {
+    g_autoptr(GHashTable) listed = set_of(earlier, g_strv_length(earlier));
     for (guint i = 0; i < names->len; i++) {
         const char *name = g_ptr_array_index(names, i);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        const bool ours =
-            g_strv_contains((const char *const *)earlier, name) && !is_real_folder(path);
+        const bool ours = g_hash_table_contains(listed, name) && !is_real_folder(path);
         if (!stays_inside(folder, name) || (is_taken(path) && !ours)) {
             return REJECT(error, "the site needs %s, and something else is in its way", path);
         }
@@ -142,10 +153,10 @@ static bool save_list(const char *path, const GPtrArray *names, GStrv more, GErr
     return g_file_set_contents(path, text->str, (gssize)text->len, error);
 }
 
-static void remove_stale(GPtrArray *names, const char *folder, GStrv earlier) {
+static void remove_stale(const GPtrArray *names, const char *folder, GStrv earlier) {
+    g_autoptr(GHashTable) kept = set_of((char **)names->pdata, names->len);
     for (char **name = earlier; *name; name++) {
-        if (**name && stays_inside(folder, *name) &&
-            !g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL)) {
+        if (**name && stays_inside(folder, *name) && !g_hash_table_contains(kept, *name)) {
             g_autofree char *path = g_build_filename(folder, *name, NULL);
             unlink(path);
         }

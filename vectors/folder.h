@@ -1,4 +1,5 @@
-/* The folder of a site or a bundle, which is its `kind`. A list in it names its files, and no other file is ever touched. */
+/* The folder of a site or a bundle, which is its `kind`. A hidden file marks it, and lists the files
+ * of a site, so that no other file is ever touched. */
 #ifndef VECTORS_FOLDER_H
 #define VECTORS_FOLDER_H
 
@@ -7,6 +8,9 @@
 /* The sorted relative paths of all but the folders under `root`. Links are not followed. */
 GPtrArray *list_files(const char *root, GError **error);
 
+/* Whether it is a folder, and not a link to one. */
+bool is_real_folder(const char *path);
+
 bool copy_files(const GPtrArray *names, const char *from, const char *to, GError **error);
 
 /* Makes a private folder in `parent`, with the XXXXXX of `pattern` replaced. */
@@ -14,8 +18,11 @@ char *make_unique_folder(const char *parent, const char *pattern, GError **error
 
 void remove_tree(const char *root);
 
-/* Checks that `folder` is new, empty or an earlier site, and could be written. */
+/* Checks that `folder` is new, empty or an earlier one of its kind, and could be written. */
 bool check_folder(const char *kind, const char *folder, GError **error);
+
+/* The same, and then makes and marks it. */
+bool claim_folder(const char *kind, const char *folder, GError **error);
 
 /* Puts the files under `source` in the place of the earlier site's, once all are on its disk. */
 bool publish_folder(const char *kind, const char *source, const char *folder, GError **error);

@@ -18,3 +18,12 @@ digests: $(DIGESTS)
 
 check-digests: $(DIGESTS)
 	for suite in $(DIGESTED); do $< check $$suite vectors/$$suite.digests $(JOBS) || exit; done
+
+# The header that `assay vectors --format c` writes out becomes a string.
+$(BUILD)/objects/vectors/bundle_c.o $(BUILD)/lint/vectors/bundle_c.tidy: $(BUILD)/generated/assay_vectors.inc
+$(BUILD)/generated/assay_vectors.inc: vectors/assay_vectors.h
+	@mkdir -p $(@D)
+	{ echo 'static const char assay_vectors_header[] = {'; \
+	  od -A n -v -t u1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+
+TEST_PACKAGES += python3-numpy gcc-arm-none-eabi qemu-system-arm

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "conformance/cli/command.h"
+#include "conformance/cli/declare.h"
 #include "conformance/report/record.h"
 #include "conformance/report/terminal.h"
 #include "vectors/answer.h"
@@ -42,8 +42,7 @@ static bool read_question(Invocation *invocation, const GOptionEntry *own, Quest
     GStrv declarations = NULL;
     const GOptionEntry shared[] = {
         LEVEL_OPTION(&level),
-        LIST_OPTION("declare", 0, &declarations, "KEY=VALUE",
-                    "What the kernel declares, such as rounding=fp32"),
+        DECLARE_OPTION(&declarations),
         JOBS_OPTION(&jobs),
         G_OPTION_ENTRY_NULL,
     };

@@ -1,5 +1,6 @@
 /* assay run */
 #include "conformance/cli/conclusion.h"
+#include "conformance/cli/save.h"
 #include "conformance/cli/selection.h"
 #include "conformance/cli/target.h"
 
@@ -7,6 +8,7 @@ static ExitStatus run(Invocation *invocation, GError **error) {
     TargetOptions target = {0};
     SelectionOptions chosen = {0};
     g_auto(Conclusion) conclusion = {0};
+    char *save = NULL;
     gboolean observe = FALSE;
     gboolean fail_fast = FALSE;
     gboolean no_shrink = FALSE;
@@ -15,13 +17,14 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         SELECTION_OPTIONS(chosen),
         TARGET_OPTIONS(target),
         CONCLUSION_OPTIONS(conclusion),
+        TEXT_OPTION("save", 0, &save, "DIR", "Writes the failing and minimal cases as a bundle"),
         FLAG_OPTION("observe", &observe, "Reports rounding, worst errors, subnormals and NaN"),
         FLAG_OPTION("fail-fast", &fail_fast, "Stops at the first failure"),
         FLAG_OPTION("no-shrink", &no_shrink, "Does not repeat and shrink failures"),
         G_OPTION_ENTRY_NULL,
     };
     if (!parse_only_options(invocation, options, error) ||
-        !conclusion_prepare(&conclusion, error)) {
+        !conclusion_prepare(&conclusion, error) || (save && !check_save(save, error))) {
         return EXIT_BAD_INPUT;
     }
     RunPlan plan = {.waivers = conclusion.waivers,
@@ -49,7 +52,8 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         json_boolean(json_array_size(cases) == plan.entries->len && !selection.cut));
     json_object_set_new(results, "observed", json_boolean(observe));
     results_set_cases(results, cases);
-    return conclude(results, &conclusion, trouble, error);
+    const ExitStatus status = conclude(results, &conclusion, trouble, error);
+    return !save || save_failures(results, &plan, save, error) ? status : EXIT_BAD_INPUT;
 }
 
 const Command run_command = {
