@@ -125,7 +125,7 @@ static bool describe(ArrayFile *array, int32_t type, const assay_tensor *raw_sha
     } else if (size >= 2 && memcmp(bytes, "PK", 2) == 0) {
         return REJECT(error, "it is a zip archive such as .npz; save one array with numpy.save");
     } else if (size == 0) {
-        return REJECT(error, "it is empty");
+        return REJECT(error, "it is empty, and so not in the .npy format");
     } else {
         return REJECT(error, "it is not in the .npy format; a raw dump needs another extension and "
                              "its shape, such as x.shape=1x8x8x3");

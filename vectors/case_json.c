@@ -147,8 +147,9 @@ json_t *case_json(const Case *c) {
     g_autofree char *line = case_format(c);
     g_autofree char *text = printable(line, -1);
     g_autofree char *needs = capabilities_text(c->problem.needs);
+    const bool keeps = (c->problem.needs & ASSAY_CAN_LARGER_OUT) &&
+                       assay_tensor_count(&c->problem.out) > assay_tensor_count(case_tensor(c, 0));
     return json_pack("{ss ss ss so so so so*}", "case", text, "op", c->problem.op, "signature",
                      c->traits.signature, "needs", words_json(needs), "params", params_json(c),
-                     "tensors", tensors, "prior",
-                     c->problem.needs & ASSAY_CAN_LARGER_OUT ? json_integer(PRIOR_VALUE) : NULL);
+                     "tensors", tensors, "prior", keeps ? json_integer(PRIOR_VALUE) : NULL);
 }
