@@ -185,31 +185,40 @@ static inline bool assay_vector_is_free(const assay_vector *vector) {
     return all;
 }
 
-/* Runs every case. Returns 0 if none failed, 1 if one did, or 2 if none was judged. `report` may be
- * null. A case that is declined only the second time fails with no wrong element. */
+/* Runs one case, and adds it to the totals. `report` may be null. A case that is declined only the
+ * second time fails with no wrong element. */
+static inline void assay_vector_run(const assay_vector *vector, assay_vector_kernel kernel,
+                                    assay_vector_report report, assay_vector_totals *totals) {
+    uint32_t wrong = 0;
+    uint32_t first = 0;
+    uint32_t runs = 0;
+    for (; runs < 2 && !wrong; runs++) {
+        assay_vector_fill(vector, assay_vectors_out, runs ? 0xa5 : 0x5a);
+        if (!kernel(vector, assay_vectors_out)) {
+            break;
+        }
+        wrong = assay_vector_check(vector, assay_vectors_out, &first);
+    }
+    if (wrong || runs == 1) {
+        totals->failed++;
+        if (report) {
+            report(vector, wrong, first);
+        }
+    } else if (runs == 0) {
+        totals->declined++;
+    } else if (assay_vector_is_free(vector)) {
+        totals->unjudged++;
+    } else {
+        totals->passed++;
+    }
+}
+
+/* Runs every case. Returns 0 if none failed, 1 if one did, or 2 if none was judged. */
 static inline int32_t assay_vectors_run(assay_vector_kernel kernel, assay_vector_report report,
                                         assay_vector_totals *totals) {
     totals->passed = totals->failed = totals->declined = totals->unjudged = 0;
     for (uint32_t i = 0; i < assay_vector_count; i++) {
-        const assay_vector *vector = assay_vectors[i];
-        uint32_t wrong = 0;
-        uint32_t first = 0;
-        uint32_t runs = 0;
-        for (; runs < 2 && !wrong; runs++) {
-            assay_vector_fill(vector, assay_vectors_out, runs ? 0xa5 : 0x5a);
-            if (!kernel(vector, assay_vectors_out)) {
-                break;
-            }
-            wrong = assay_vector_check(vector, assay_vectors_out, &first);
-        }
-        const bool failed = wrong || runs == 1;
-        ++*(failed                         ? &totals->failed
-            : runs == 0                    ? &totals->declined
-            : assay_vector_is_free(vector) ? &totals->unjudged
-                                           : &totals->passed);
-        if (failed && report) {
-            report(vector, wrong, first);
-        }
+        assay_vector_run(assay_vectors[i], kernel, report, totals);
     }
     return totals->failed ? 1 : totals->passed ? 0 : 2;
 }
