@@ -78,7 +78,11 @@ static bool make_shelf(ArrayStore *store, const char *path, size_t length, GErro
 
 static bool write_array(ArrayStore *store, char *path, GBytes *bytes, GError **error) {
     /* A file that a killed command left may be cut off. */
-    g_autoptr(GBytes) earlier = read_inside(store->folder, path, NULL, NULL);
+    g_autoptr(GError) unread = NULL;
+    g_autoptr(GBytes) earlier = read_inside(store->folder, path, NULL, &unread);
+    if (unread && !is_missing_file(unread)) {
+        return REJECT(error, "cannot write %s/%s", store->path, unread->message);
+    }
     if (earlier && g_bytes_equal(earlier, bytes)) {
         return true;
     }

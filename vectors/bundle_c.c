@@ -137,7 +137,7 @@ static void append_ending(GString *source, const Image *image, guint kept) {
 
 static bool write_in(const char *folder, const char *name, const char *text, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_set_contents(path, text, -1, error);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
 static bool write_image(const Image *image, CBundleSize *size, GError **error) {
@@ -165,11 +165,17 @@ static bool write_image(const Image *image, CBundleSize *size, GError **error) {
     }
     g_string_append(g_string_append(source, table->str), "};\n");
     append_ending(source, image, size->kept);
-    /* The header is the same in every bundle, so only the second file replaces an earlier one. */
-    return claim_folder(C_BUNDLE_KIND, plan->folder, error) &&
-           write_in(plan->folder, "assay_vectors.h", assay_vectors_header, error) &&
-           write_in(plan->folder, "assay_vectors.c", source->str, error) &&
-           write_in(plan->folder, C_LEFT_OUT, left_out->str, error);
+    g_autofree char *stage = make_unique_folder(g_get_tmp_dir(), "assay-XXXXXX", error);
+    if (!stage) {
+        return false;
+    }
+    const bool done = write_in(stage, "assay_vectors.h", assay_vectors_header, error) &&
+                      write_in(stage, "assay_vectors.c", source->str, error) &&
+                      write_in(stage, C_LEFT_OUT, left_out->str, error) &&
+                      check_folder(C_BUNDLE_KIND, plan->folder, error) &&
+                      publish_folder(C_BUNDLE_KIND, stage, plan->folder, error);
+    remove_tree(stage);
+    return done;
 }
 
 bool bundle_write_c(const BundlePlan *plan, int64_t max_bytes, CBundleSize *size, GError **error) {

@@ -22,8 +22,13 @@ int open_folder(const char *path, GError **error);
 bool is_inner_path(const char *path);
 
 /* The contents of a regular file under a folder. No symbolic link is followed. `status` may be NULL.
- * If there is no such file, the error is G_FILE_ERROR_NOENT. */
+ */
 GBytes *read_inside(int folder, const char *path, struct stat *status, GError **error);
+
+/* Whether that failed because there is no such file. */
+static inline bool is_missing_file(const GError *error) {
+    return g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
+}
 
 /* Editors on Windows start UTF-8 with one. */
 static inline const char *skip_byte_order_mark(const char *text) {

@@ -135,7 +135,7 @@ static bool check_room(const GPtrArray *names, const char *folder, GStrv earlier
         g_autofree char *path = g_build_filename(folder, name, NULL);
         const bool ours = g_hash_table_contains(listed, name) && !is_real_folder(path);
         if (!stays_inside(folder, name) || (is_taken(path) && !ours)) {
-            return REJECT(error, "the site needs %s, and something else is in its way", path);
+            return REJECT(error, "cannot write %s: something else is in its way", path);
         }
     }
     return true;
@@ -143,7 +143,8 @@ static bool check_room(const GPtrArray *names, const char *folder, GStrv earlier
 
 /* `more` may be NULL. */
 static bool save_list(const char *path, const GPtrArray *names, GStrv more, GError **error) {
-    g_autoptr(GString) text = g_string_new("# The files that the next 'assay report' replaces.\n");
+    g_autoptr(GString) text =
+        g_string_new("# The files that Assay replaces when it writes here again.\n");
     for (guint i = 0; i < names->len; i++) {
         g_string_append_printf(text, "%s\n", (const char *)g_ptr_array_index(names, i));
     }

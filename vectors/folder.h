@@ -1,5 +1,5 @@
 /* The folder of a site or a bundle, which is its `kind`. A hidden file marks it, and lists the files
- * of a site, so that no other file is ever touched. */
+ * that publish_folder put there, so that no other file is ever touched. */
 #ifndef VECTORS_FOLDER_H
 #define VECTORS_FOLDER_H
 
@@ -24,7 +24,7 @@ bool check_folder(const char *kind, const char *folder, GError **error);
 /* The same, and then makes and marks it. */
 bool claim_folder(const char *kind, const char *folder, GError **error);
 
-/* Puts the files under `source` in the place of the earlier site's, once all are on its disk. */
+/* Puts the files under `source` in the place of the earlier ones, once all are on its disk. */
 bool publish_folder(const char *kind, const char *source, const char *folder, GError **error);
 
 #endif

@@ -58,7 +58,7 @@ static bool detach_tensor(GStrv *words, const ListedCase *listed, const ListedTe
         json_object_get(json_object_get(listed->object, "tensors"), tensor->name);
     const ShortText shape = shape_text(&tensor->tensor);
     const char *given = g_environ_getenv(*words, tensor->name);
-    const bool in_file = given && strcmp(given, shape.text) != 0;
+    const bool in_file = given && !parse_shape(given, &(assay_tensor){0}, NULL);
     if (in_file) {
         words_set(words, tensor->name, "", shape.text);
         words_set(words, tensor->name, tensor_key_suffixes[KEY_SHAPE], NULL);

@@ -69,10 +69,6 @@ static ArrayFile *open_output(const Verification *verification, const ListedCase
     return fits ? g_steal_pointer(&actual) : NULL;
 }
 
-static bool is_missing(const GError *error) {
-    return g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
-}
-
 static void record_declined(json_t *record, GBytes *file) {
     const gsize size = MIN(g_bytes_get_size(file), LONGEST_REASON);
     g_autofree char *text = g_strndup(size ? g_bytes_get_data(file, NULL) : "", size);
@@ -94,10 +90,10 @@ static ArrayFile *find_output(const Verification *verification, const ListedCase
     g_autoptr(GError) no_reason = NULL;
     g_autoptr(ArrayFile) actual = open_output(verification, listed, &no_output);
     g_autoptr(GBytes) reason = read_inside(verification->outputs, name, NULL, &no_reason);
-    if (is_missing(no_output) && is_missing(no_reason)) {
+    if (is_missing_file(no_output) && is_missing_file(no_reason)) {
         record_failure(record, VERDICT_FAIL, "MEM-3", "%s.npy is missing, and so is %s", listed->id,
                        name);
-    } else if (!is_missing(no_output) && !is_missing(no_reason)) {
+    } else if (!is_missing_file(no_output) && !is_missing_file(no_reason)) {
         record_failure(record, VERDICT_FAIL, "RUN-3",
                        "there are both %s.npy and %s; remove the one that is out of date",
                        listed->id, name);
@@ -105,7 +101,7 @@ static ArrayFile *find_output(const Verification *verification, const ListedCase
         record_declined(record, reason);
     } else if (!actual) {
         record_failure(record, VERDICT_FAIL, "RUN-3", "%s",
-                       (is_missing(no_output) ? no_reason : no_output)->message);
+                       (is_missing_file(no_output) ? no_reason : no_output)->message);
     } else {
         return g_steal_pointer(&actual);
     }
@@ -164,6 +160,9 @@ static bool judge_output(const Verification *verification, const ListedCase *lis
     if (!keyed || !answer_key_judge(&key, out->type, actual, &judgement, error)) {
         return false;
     }
+    /* A status is qualified by the usual spelling of a declaration. */
+    g_autofree char *declared = c ? declarations_text(&policy.declarations) : NULL;
+    record_set_text(record, "declarations", declared);
     record_set_verdict(record, VERDICT_PASS);
     if (judgement.judged == 0) {
         json_object_set_new(record, "unjudged", json_true());

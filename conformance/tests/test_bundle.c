@@ -60,6 +60,14 @@ TEST(a_failed_or_killed_write_leaves_the_earlier_bundle) {
                  LARGER " && " LARGER "2 && rm kept/notes kept/arrays/notes && diff -r kept kept2");
 }
 
+TEST(so_does_a_failed_write_of_c) {
+    ASSERT_EXITS(0, "assay vectors --case 'abs f32 x=3' --format c -o c1 && cp -R c1 c2");
+    assert_bad_input(
+        "trap '' XFSZ; ulimit -f 64; assay vectors --case 'abs f32 x=9000' --format c -o c1",
+        "assay_vectors.c");
+    ASSERT_EXITS(0, "diff -r c1 c2");
+}
+
 TEST(bad_requests_write_nothing) {
     ASSERT_EXITS(
         0,
@@ -170,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_manifest_spells_everything_out),
         cmocka_unit_test(the_bytes_do_not_depend_on_the_threads),
         cmocka_unit_test(a_failed_or_killed_write_leaves_the_earlier_bundle),
+        cmocka_unit_test(so_does_a_failed_write_of_c),
         cmocka_unit_test(bad_requests_write_nothing),
         cmocka_unit_test(a_run_saves_its_failures),
         cmocka_unit_test(c_keeps_to_its_budget_and_names_the_rest),

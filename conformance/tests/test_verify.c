@@ -136,16 +136,21 @@ TEST(withheld_answers_come_from_the_bundle_alone) {
            " && rm x.npy s.npy && test $(find b -name '*.npy' | wc -l) = 3");
     g_autoptr(json_t) results = verify_results(0, "b --outputs b9");
     assert_string_equal(json_text(case_record(results, 0), "declarations"), "rounding=fp32");
-    with_numpy(NEW_DIGEST
-               "c = cases[1]; m['spec_version'], now = '0.0', m['spec_version']; write('b1')\n"
-               "m['spec_version'] = now; np.save('b/easy.npy', np.zeros(3, 'f4'))\n"
-               "c['tensors']['x']['file'] = 'easy.npy'; write('b2')\n"
-               "c['needs'] = ['nchw']; write('b3')\n"
-               "c['case'] = 'add f32 x=3 y=b/easy.npy'; sign(); write('b4')\n");
+    with_numpy(
+        NEW_DIGEST
+        "c = cases[1]; m['spec_version'], now = '0.0', m['spec_version']; write('b1')\n"
+        "m.update(spec_version=now, declarations='ROUNDING=FP32 ACCUMULATOR=F16'); write('b6')\n"
+        "m['declarations'] = 'rounding=fp32'; np.save('b/easy.npy', np.zeros(3, 'f4'))\n"
+        "c['tensors']['x']['file'] = 'easy.npy'; write('b2')\n"
+        "c['needs'] = ['nchw']; write('b3'); c['needs'] = []\n"
+        "c['tensors']['x']['shape'] = c['tensors']['out']['shape'] = [2]; write('b5')\n"
+        "c['case'] = 'add f32 x=3 y=b/easy.npy'; sign(); write('b4')\n");
+    g_auto(Outcome) qualified = shell(0, "assay verify b6 --outputs b9");
+    assert_contains(qualified.out, "with accumulator=f16");
     assert_bad_input("assay verify b1 --outputs b9", "specification 0.0");
     static const char *const causes[] = {"not the x that the line gives", "disagree",
-                                         "may not name a file"};
-    for (int32_t i = 0; i < 3; i++) {
+                                         "may not name a file", "disagree"};
+    for (int32_t i = 0; i < 4; i++) {
         g_auto(Outcome) outcome = shell(2, "assay verify b%d --outputs b9", i + 2);
         assert_contains(outcome.err, causes[i]);
     }

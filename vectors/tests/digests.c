@@ -123,9 +123,10 @@ int main(int argc, char **argv) {
         return 2;
     }
     g_autoptr(GError) error = NULL;
-    if (!run(strcmp(argv[1], "write") == 0, (Suite)suite, argv[3], (int32_t)jobs, &error)) {
+    const bool done =
+        run(strcmp(argv[1], "write") == 0, (Suite)suite, argv[3], (int32_t)jobs, &error);
+    if (error) {
         fprintf(stderr, "%s\n", error->message);
-        return EXIT_FAILURE;
     }
-    return EXIT_SUCCESS;
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
