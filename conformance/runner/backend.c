@@ -71,10 +71,7 @@ static bool set_request(Backend *backend, GError **error) {
                                     : resolve_bundled(backend, name, error);
     WireOpen *request = &backend->request;
     request->magic = WIRE_MAGIC;
-    /* The host stops a local worker itself, and the watchdog is only for one that it has lost. */
-    request->supervise = backend->remote;
-    request->watchdog =
-        (uint64_t)(1000 * (backend->timeout + (backend->remote ? 0 : LINK_PATIENCE))) + 1;
+    request->watchdog = backend->remote ? (uint64_t)(1000 * backend->timeout) + 1 : 0;
     return resolved && ((g_strlcpy(request->backend, resolved, sizeof request->backend) <
                              sizeof request->backend &&
                          g_strlcpy(request->options, options, sizeof request->options) <

@@ -79,7 +79,7 @@ static WirePlacement placement_of(const Case *c, int32_t slot, int32_t turn) {
     const bool written = slot == OUT_SLOT || (slot == 0 && c->inplace);
     const int32_t surround = turn % 2 ? 0x7f : written ? 0xbf : 0xff;
     return (WirePlacement){turn % 2, c->slots[slot].misalign,
-                           slot == OUT_SLOT ? fill_of_turn(turn) : surround, surround};
+                           slot == OUT_SLOT ? fill_of_turn(turn) : -1, surround};
 }
 
 static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t turn) {

@@ -5,6 +5,7 @@
 #include <glib-unix.h>
 #include <poll.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -17,10 +18,13 @@ struct Link {
     GPid pid; /* 0 once reaped */
     int wait_status;
     bool supervised;
+    Outbox *outbox; /* NULL if supervised */
     int to_worker;
     int from_worker;
     int printed; /* -1 after its end */
     GString *output;
+    Outbox inbox; /* what has been read, and from `taken` on is not part of a reply yet */
+    size_t taken;
 };
 
 /* Where an exchange has got to. Each direction moves a frame and then its payload. */
@@ -59,13 +63,39 @@ static void die_with_parent(gpointer unused) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
+/* Returns its descriptor, or -1. */
+static int make_outbox(Link *link, GError **error) {
+    const int descriptor = memfd_create("outbox", MFD_CLOEXEC);
+    void *shared = descriptor >= 0 && ftruncate(descriptor, sizeof(Outbox)) == 0
+                       ? mmap(NULL, sizeof(Outbox), PROT_READ, MAP_SHARED, descriptor, 0)
+                       : MAP_FAILED;
+    if (shared == MAP_FAILED) {
+        set_input_error(error, "cannot share memory with a worker: %s", g_strerror(errno));
+        close(descriptor);
+        return -1;
+    }
+    link->outbox = shared;
+    return descriptor;
+}
+
 Link *link_start(char **argv, bool supervised, GError **error) {
-    g_autofree Link *link = g_new0(Link, 1);
-    if (!g_spawn_async_with_pipes(NULL, argv, NULL,
-                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                                      G_SPAWN_CLOEXEC_PIPES,
-                                  die_with_parent, NULL, &link->pid, &link->to_worker,
-                                  &link->from_worker, &link->printed, error)) {
+    Link *link = g_new0(Link, 1);
+    link->to_worker = link->from_worker = link->printed = -1;
+    link->supervised = supervised;
+    link->output = g_string_new(NULL);
+    const int outbox = supervised ? -1 : make_outbox(link, error);
+    const bool started =
+        (supervised || outbox >= 0) &&
+        g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)argv, NULL,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
+            die_with_parent, NULL, -1, -1, -1, &outbox, (const int[]){OUTBOX_DESCRIPTOR},
+            !supervised, &link->pid, &link->to_worker, &link->from_worker, &link->printed, error);
+    if (outbox >= 0) {
+        close(outbox);
+    }
+    if (!started) {
+        link_close(link);
         return NULL;
     }
     const int ends[] = {link->to_worker, link->from_worker, link->printed};
@@ -73,11 +103,9 @@ Link *link_start(char **argv, bool supervised, GError **error) {
         g_unix_set_fd_nonblocking(ends[i], TRUE, NULL);
     }
     /* Larger pipes mean fewer switches between the processes. A refusal only costs speed. */
-    fcntl(link->to_worker, F_SETPIPE_SZ, 1 << 18);
-    fcntl(link->from_worker, F_SETPIPE_SZ, 1 << 18);
-    link->supervised = supervised;
-    link->output = g_string_new(NULL);
-    return g_steal_pointer(&link);
+    fcntl(link->to_worker, F_SETPIPE_SZ, 1 << 20);
+    fcntl(link->from_worker, F_SETPIPE_SZ, 1 << 20);
+    return link;
 }
 
 static void collect_output(Link *link) {
@@ -109,8 +137,15 @@ static void reap(Link *link, double grace) {
 }
 
 static void send_some(const Link *link, Exchange *exchange) {
-    ssize_t sent =
-        writev(link->to_worker, exchange->unsent, (int)MIN(exchange->unsent_count, IOV_MAX));
+    size_t small = 0;
+    while (small < MIN(exchange->unsent_count, IOV_MAX) &&
+           exchange->unsent[small].iov_len < WIRE_BULK) {
+        small++;
+    }
+    ssize_t sent = small ? -1 : vmsplice(link->to_worker, exchange->unsent, 1, SPLICE_F_NONBLOCK);
+    if (sent < 0 && (small || errno != EAGAIN)) {
+        sent = writev(link->to_worker, exchange->unsent, (int)MAX(small, 1));
+    }
     if (sent < 0) {
         /* A worker that has gone shows as the end of its replies, which may still say why. */
         exchange->unsent_count = errno == EPIPE ? 0 : exchange->unsent_count;
@@ -141,16 +176,41 @@ static bool is_plausible(const Frame *reply, const Step *step) {
     return reply->kind > REPLY_DONE && reply->kind < REPLY_DAMAGE && reply->size < WIRE_TEXT_SIZE;
 }
 
+/* Like read(), but with one system call for many small replies. After the stream of a worker that
+ * has ended come the replies that it left in its outbox. */
+static ssize_t take_bytes(Link *link, char *bytes, size_t wanted) {
+    Outbox *inbox = &link->inbox;
+    if (link->taken == inbox->size) {
+        const bool direct = wanted >= WIRE_BULK;
+        const ssize_t size =
+            read(link->from_worker, direct ? bytes : inbox->bytes, direct ? wanted : WIRE_BULK);
+        if (size > 0 && !direct) {
+            inbox->size = (uint64_t)size;
+        } else if (size <= 0 && !link->pid && link->outbox) {
+            inbox->size = MIN(link->outbox->size, WIRE_BULK);
+            memcpy(inbox->bytes, link->outbox->bytes, inbox->size);
+            munmap(g_steal_pointer(&link->outbox), sizeof(Outbox));
+        } else {
+            return size;
+        }
+        link->taken = 0;
+    }
+    const size_t size = MIN(wanted, inbox->size - link->taken);
+    memcpy(bytes, inbox->bytes + link->taken, size);
+    link->taken += size;
+    return (ssize_t)size;
+}
+
 /* Reads whatever has arrived. */
-static LinkStatus receive_some(const Link *link, Exchange *exchange) {
+static LinkStatus receive_some(Link *link, Exchange *exchange) {
     while (exchange->answered < exchange->count) {
         Step *step = &exchange->steps[exchange->answered];
         const bool in_header = exchange->received < sizeof(Frame);
         const size_t offset = exchange->received - (in_header ? 0 : sizeof(Frame));
         const size_t wanted = (in_header ? sizeof(Frame) : exchange->header.size) - offset;
         char *payload = exchange->header.kind == REPLY_DONE ? step->answer : step->detail.text;
-        const ssize_t size = read(
-            link->from_worker, (in_header ? (char *)&exchange->header : payload) + offset, wanted);
+        const ssize_t size =
+            take_bytes(link, (in_header ? (char *)&exchange->header : payload) + offset, wanted);
         if (size <= 0) {
             return size < 0 && (errno == EAGAIN || errno == EINTR) ? LINK_OK : LINK_ENDED;
         }
@@ -203,7 +263,7 @@ static LinkStatus pump(Link *link, Exchange *exchange, double timeout) {
     return LINK_OK;
 }
 
-LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) {
+static LinkStatus exchange_batch(Link *link, Step *steps, size_t count, double timeout) {
     g_autofree struct iovec *parts = g_new(struct iovec, 2 * count);
     for (size_t i = 0; i < count; i++) {
         steps[i].frame.ends_batch = i + 1 == count;
@@ -212,12 +272,17 @@ LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) 
     }
     Exchange exchange = {
         .steps = steps, .count = count, .unsent = parts, .unsent_count = 2 * count};
-    const LinkStatus status =
-        pump(link, &exchange, timeout + (link->supervised ? LINK_PATIENCE : 0));
+    const LinkStatus status = pump(
+        link, &exchange, timeout + (link->supervised ? LINK_PATIENCE : OUTBOX_MILLISECONDS / 1e3));
     if (status == LINK_OK) {
         return status;
     }
     reap(link, status == LINK_ENDED ? GRACE_SECONDS : 0);
+    if (status != LINK_GARBLED && link->outbox) {
+        /* The last step stays unanswered, so that some step always bears the loss. */
+        exchange.count--;
+        receive_some(link, &exchange);
+    }
     Step *last = exchange.answered ? &steps[exchange.answered - 1] : NULL;
     if (last && last->reply.kind == REPLY_ENDED) {
         link->wait_status = last->detail.wait_status;
@@ -228,6 +293,17 @@ LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) 
     }
     const bool explained = status == LINK_GARBLED || (last && last->reply.kind == REPLY_FAULT);
     return link->supervised && !explained ? LINK_LOST : status;
+}
+
+LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) {
+    LinkStatus status = LINK_OK;
+    for (size_t first = 0, last = 0; status == LINK_OK && last < count; last++) {
+        if (last + 1 == count || steps[last].answer_size >= WIRE_BULK) {
+            status = exchange_batch(link, steps + first, last + 1 - first, timeout);
+            first = last + 1;
+        }
+    }
+    return status;
 }
 
 char *link_ending(const Link *link) {
@@ -275,6 +351,9 @@ void link_close(Link *link) {
             if (ends[i] >= 0) {
                 close(ends[i]);
             }
+        }
+        if (link->outbox) {
+            munmap(link->outbox, sizeof(Outbox));
         }
         g_string_free(link->output, TRUE);
         g_free(link);

@@ -17,7 +17,8 @@ int main(void) {
     size_t capacity = 0;
     Frame frame;
     while (stream_read(&frame, sizeof frame)) {
-        if (frame.size > capacity) {
+        void *destination = step_destination(&frame);
+        if (!destination && frame.size > capacity) {
             free(payload);
             capacity = (size_t)frame.size;
             payload = frame.size < SIZE_MAX / 2 ? malloc(capacity) : NULL;
@@ -27,10 +28,11 @@ int main(void) {
                 break;
             }
         }
-        if (frame.size > 0 && !stream_read(payload, (size_t)frame.size)) {
+        destination = destination ? destination : payload;
+        if (frame.size > 0 && !stream_read(destination, (size_t)frame.size)) {
             break;
         }
-        step_execute(&frame, payload);
+        step_execute(&frame, destination);
         if (frame.ends_batch) {
             stream_flush();
         }

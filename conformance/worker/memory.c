@@ -4,13 +4,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define GUARD_SIZE ((size_t)1 << 20)
+#define GUARD_SIZE ((size_t)1 << 21)
 /* The filled bytes on the side away from the guard. A longer stray access meets the guard in the run
  * that has the tensor at the other end. */
 #define MARGIN ((size_t)256)
 #define MISALIGN_MODULUS 64
 /* A sparse mapping that was reused would keep the pages of every earlier case. */
 #define LARGEST_KEPT ((size_t)1 << 28)
+/* Huge pages make a large tensor ten times cheaper to touch and to protect. */
+#define HUGE_PAGE ((size_t)1 << 21)
 /* Gaps this wide are left untouched, so that a huge span costs no real memory. */
 #define WIDE_GAP (INT64_C(1) << 12)
 
@@ -32,8 +34,9 @@ static Mapping *mapping_of(int32_t slot) {
 }
 
 /* A mapping is reused unless it is too small, or so large that protecting it would be slow. */
-static bool reserve(Mapping *mapping, size_t size) {
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+static bool reserve(Mapping *mapping, size_t size, bool dense) {
+    const bool huge = dense && size >= HUGE_PAGE / 2;
+    const size_t page = huge ? HUGE_PAGE : (size_t)sysconf(_SC_PAGESIZE);
     const size_t needed = (size + page - 1) / page * page;
     if (mapping->capacity < needed || mapping->capacity / 4 > needed + 4 * page ||
         mapping->capacity > LARGEST_KEPT) {
@@ -47,9 +50,19 @@ static bool reserve(Mapping *mapping, size_t size) {
             return false;
         }
         *mapping = (Mapping){.start = whole + GUARD_SIZE, .capacity = needed};
+        if (huge) {
+            madvise(mapping->start, needed, MADV_HUGEPAGE);
+        }
     }
-    mapping->accessible = mprotect(mapping->start, mapping->capacity, PROT_READ | PROT_WRITE) == 0;
-    return mapping->accessible;
+    return true;
+}
+
+/* A large tensor takes its pages along to its new address, so it needs them only once. */
+static void move_pages(const Mapping *from, const Mapping *to) {
+    if (to->capacity >= HUGE_PAGE && from->capacity == to->capacity) {
+        mremap(from->start, to->capacity, to->capacity,
+               MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP, to->start);
+    }
 }
 
 /* A tensor's elements lie in islands of `span` bytes with wide gaps between them. Most have one. */
@@ -98,11 +111,18 @@ static void fill_elements(const assay_tensor *tensor, int fill) {
 bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *placement,
                   int32_t before, int32_t after, int32_t alignment) {
     memory_revoke(slot);
+    const Mapping *last = mapping_of(slot);
     current[slot] ^= 1;
+    const bool dense = assay_tensor_is_dense(tensor);
     Mapping *mapping = mapping_of(slot);
     const size_t span = (size_t)assay_tensor_span(tensor);
     if ((uint64_t)assay_tensor_span(tensor) > SIZE_MAX / 2 ||
-        !reserve(mapping, span + MARGIN + 3 * (size_t)ASSAY_MAX_DECLARED_BYTES)) {
+        !reserve(mapping, span + MARGIN + 3 * (size_t)ASSAY_MAX_DECLARED_BYTES, dense)) {
+        return false;
+    }
+    move_pages(last, mapping);
+    mapping->accessible = mprotect(mapping->start, mapping->capacity, PROT_READ | PROT_WRITE) == 0;
+    if (!mapping->accessible) {
         return false;
     }
     const int32_t size = assay_type_size(tensor->type);
@@ -123,9 +143,11 @@ bool memory_place(int32_t slot, assay_tensor *tensor, const WirePlacement *place
         char *from;
         char *to;
         filled_range(mapping, &islands, i, &from, &to);
-        memset(from, mapping->fill, (size_t)(to - from));
+        char *rest = dense ? mapping->data + span : from;
+        memset(from, mapping->fill, dense ? (size_t)(mapping->data - from) : 0);
+        memset(rest, mapping->fill, (size_t)(to - rest));
     }
-    if (placement->fill != placement->surround) {
+    if (placement->fill >= 0) {
         fill_elements(tensor, placement->fill);
     }
     return true;

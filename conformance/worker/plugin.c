@@ -74,8 +74,10 @@ const assay_backend *plugin_open(WireOpen *request) {
     }
     request->backend[sizeof request->backend - 1] = '\0';
     memcpy(option_text, request->options, sizeof option_text - 1);
-    if (request->supervise) {
+    if (request->watchdog) {
         watch_from_outside();
+    } else if (!stream_share_outbox()) {
+        return REFUSE("the worker cannot share memory with the host");
     }
     watch_begin();
     const assay_backend *backend = load(request->backend);

@@ -9,6 +9,9 @@
 #define WIRE_MAGIC UINT64_C(0x0001007961737341) /* "Assay" and the protocol's version */
 #define WIRE_TEXT_SIZE 512
 #define WIRE_LONGEST_LIST 65536
+/* From this size a payload is lent to the pipe and not copied into it, so it must stay as it is until
+ * the other side has answered. A step with such an answer therefore ends its batch. */
+#define WIRE_BULK 65536
 #define WIRE_SLOTS (ASSAY_MAX_INPUTS + 1)
 #define WIRE_OUT ASSAY_MAX_INPUTS
 
@@ -51,13 +54,24 @@ typedef struct {
 
 typedef struct {
     uint64_t magic;
-    uint64_t watchdog; /* the milliseconds after which a call into the backend ends with SIGALRM */
-    /* Run the backend in a child, and report its end. Through another program, a stream that just
-     * stops then means that the link is lost. */
-    uint64_t supervise;
+    /* 0 for the host's own child, which has an Outbox. Any other worker runs the backend in a child
+     * and reports its end, so a stream that just stops means that the link is lost. These are the
+     * milliseconds after which a call into the backend then ends with SIGALRM. */
+    uint64_t watchdog;
     char backend[4096]; /* a bundled name, or a path with a slash */
     char options[4096]; /* key=value,key=value */
 } WireOpen;
+
+/* The replies that a worker has not sent yet. The host's own child keeps them in memory that both
+ * share, where they outlive a crash. So it need not wake the host before each call into the backend. */
+typedef struct {
+    uint64_t size;
+    char bytes[WIRE_BULK];
+} Outbox;
+
+#define OUTBOX_DESCRIPTOR 3
+/* Before a call, older replies are sent all the same, since they restart the host's time limit. */
+#define OUTBOX_MILLISECONDS 5
 
 typedef struct {
     uint64_t magic;
@@ -98,7 +112,7 @@ typedef struct {
 typedef struct {
     int32_t at_front; /* against the guard pages before it, and not those after it */
     int32_t misalign; /* the address modulo 64, or -1 for as near the guard as can be */
-    int32_t fill;     /* the byte for the elements */
+    int32_t fill;     /* the byte for the elements, or -1 if they will be written */
     int32_t surround; /* the byte for the gaps and the margins */
 } WirePlacement;
 

@@ -190,7 +190,7 @@ static bool write_input(const Request *request) {
     const assay_tensor dense = dense_like(tensor, request->payload);
     assay_error error = {"the elements do not match the shape"};
     if ((int64_t)request->size != assay_tensor_span(&dense) ||
-        !assay_tensor_copy(tensor, &dense, &error)) {
+        (dense.data != tensor->data && !assay_tensor_copy(tensor, &dense, &error))) {
         return STOP(REPLY_BROKEN, "%s", error.message);
     }
     if (request->slot != 0 || !in_place()) {
@@ -259,8 +259,10 @@ static bool read_output(const Request *request) {
     if (damaged) {
         access.slot = WIRE_OUT;
         stream_reply(REPLY_DAMAGE, &access, sizeof access);
+    } else if (gathered) {
+        stream_reply(REPLY_DONE, gathered, size);
     } else {
-        stream_reply(REPLY_DONE, dense.data, size);
+        stream_reply_lending(out->data, size);
     }
     free(gathered);
     return !damaged;
@@ -309,6 +311,16 @@ static const struct {
     [STEP_RELEASE] = {release, 0, false},
     [STEP_TIME] = {time_runs, sizeof(int64_t), true},
 };
+
+void *step_destination(const Frame *frame) {
+    if (frame->kind != STEP_WRITE || frame->slot >= WIRE_SLOTS || skipping || !job.kernel) {
+        return NULL;
+    }
+    const assay_tensor *tensor = &job.tensors[frame->slot];
+    return assay_tensor_is_dense(tensor) && frame->size == (uint64_t)assay_tensor_span(tensor)
+               ? tensor->data
+               : NULL;
+}
 
 void step_execute(const Frame *frame, void *payload) {
     const bool known = frame->kind >= STEP_OPEN && frame->kind < STEP_KIND_COUNT &&

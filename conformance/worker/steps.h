@@ -9,4 +9,7 @@ void step_execute(const Frame *frame, void *payload);
 
 void steps_finish(void);
 
+/* Where a payload can be read straight to its place, or NULL. */
+void *step_destination(const Frame *frame);
+
 #endif

@@ -88,15 +88,21 @@ static uint32_t observe_mode(void) {
                       (fegetround() == FE_TONEAREST) << 3);
 }
 
+static void set_alarm(const struct itimerval *delay) {
+    if (timerisset(&limit.it_value)) {
+        setitimer(ITIMER_REAL, delay, NULL);
+    }
+}
+
 void watch_begin(void) {
-    stream_flush();
-    setitimer(ITIMER_REAL, &limit, NULL);
+    stream_secure();
+    set_alarm(&limit);
     fegetenv(&environment);
     mode = observe_mode();
 }
 
 bool watch_end(void) {
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 0}, {0, 0}}, NULL);
+    set_alarm(&(struct itimerval){{0, 0}, {0, 0}});
     const bool kept = observe_mode() == mode;
     fesetenv(&environment);
     return kept;
