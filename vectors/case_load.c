@@ -25,19 +25,19 @@ static void fetch_given(const Slot *slot, int64_t first, int64_t count, double *
 
 static void load_block(void *context, int64_t first, int64_t count) {
     Load *load = context;
-    double values[BLOCK_ELEMENTS];
-    if (!load->slot->drawn) {
-        fetch_given(load->slot, first, count, values);
-        int64_t i = 0;
-        while (i < count && type_holds(load->source.tensor->type, values[i])) {
-            i++;
-        }
-        g_mutex_lock(&load->lock);
-        load->misfit = i < count ? MIN(load->misfit, first + i) : load->misfit;
-        g_mutex_unlock(&load->lock);
-    } else {
-        data_generate(&load->source, first, count, values);
+    if (load->slot->drawn) {
+        data_fill(&load->source, first, count);
+        return;
     }
+    double values[BLOCK_ELEMENTS];
+    fetch_given(load->slot, first, count, values);
+    int64_t i = 0;
+    while (i < count && type_holds(load->source.tensor->type, values[i])) {
+        i++;
+    }
+    g_mutex_lock(&load->lock);
+    load->misfit = i < count ? MIN(load->misfit, first + i) : load->misfit;
+    g_mutex_unlock(&load->lock);
     assay_tensor_write(load->source.tensor, first, count, values, NULL);
 }
 
@@ -57,7 +57,7 @@ static bool reject_misfit(const Case *c, int32_t slot, int64_t index, GError **e
 static bool load_input(Case *c, int32_t index, int32_t threads, GError **error) {
     const Slot *slot = &c->slots[index];
     assay_tensor *tensor = &c->problem.in[index];
-    tensor->data = g_try_malloc((gsize)assay_tensor_span(tensor));
+    tensor->data = data_allocate((gsize)assay_tensor_span(tensor));
     if (!tensor->data) {
         return REJECT(error, "out of memory for %s", case_tensor_name(c, index));
     }

@@ -2,8 +2,18 @@
 
 #include <glib.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "vectors/parallel.h"
 #include "vectors/random.h"
+
+/* The same loops for wider vectors, which give the same bytes. */
+#if defined(__x86_64__) && __GNUC__ >= 12
+#define WIDE __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#else
+#define WIDE
+#endif
 
 /* One element being drawn. Kinds take their choices from the low bits and their magnitudes from the
  * high bits, and use no transcendental function, whose result could differ between platforms. */
@@ -165,23 +175,37 @@ static double special(const Draw *draw) {
     return draw->bits & 1 ? -value : value;
 }
 
+WIDE static void store_patterns(int32_t type, uint32_t first, int64_t count, void *elements) {
+    const int32_t size = assay_type_size(type);
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t word = first + (uint32_t)i;
+        const uint16_t half = (uint16_t)word;
+        if (size == 1) {
+            ((uint8_t *)elements)[i] = (uint8_t)word;
+        } else if (size == 2) {
+            memcpy((char *)elements + 2 * i, &half, 2);
+        } else {
+            memcpy((char *)elements + 4 * i, &word, 4);
+        }
+    }
+}
+
+double pattern_value(int32_t type, uint32_t pattern) {
+    uint32_t element;
+    double value;
+    store_patterns(type, pattern, 1, &element);
+    assay_load(type, &element, 0, 1, &value);
+    return value;
+}
+
 /* Every bit pattern in turn. The second input slips by one each time round, which meets every pair
  * of 8-bit values in 65,536 elements. 32-bit patterns are spread over their whole range. */
 static double all(const Draw *draw) {
     const int32_t type = draw->source->tensor->type;
     const uint64_t index = (uint64_t)draw->index;
-    const uint64_t turn = index + (draw->source->position ? index >> 8 : 0);
-    const uint8_t byte = (uint8_t)turn;
-    const uint16_t half = (uint16_t)turn;
-    const uint32_t word = (uint32_t)turn * UINT32_C(0x9e3779b9);
-    const int32_t size = assay_type_size(type);
-    double value;
-    assay_load(type,
-               size == 1   ? (const void *)&byte
-               : size == 2 ? (const void *)&half
-                           : &word,
-               0, 1, &value);
-    return draw->source->is_bias ? uniform(draw) : value;
+    const uint32_t turn = (uint32_t)(index + (draw->source->position ? index >> 8 : 0));
+    const uint32_t step = assay_type_size(type) == 4 ? UINT32_C(0x9e3779b9) : 1;
+    return draw->source->is_bias ? uniform(draw) : pattern_value(type, turn * step);
 }
 
 /* On the midpoint between two neighbours in a shorter format, or the next value to either side. */
@@ -208,21 +232,55 @@ static double midpoints(const Draw *draw) {
         KIND(subnormal), KIND(special), KIND(all), KIND(midpoints), KIND(peaks), KIND(masked)
 
 const char *const *data_kind_names(void) {
-    static const char *const names[] = {EACH_KIND(G_STRINGIFY), NULL};
+    static const char *const names[] = {EACH_KIND(G_STRINGIFY), "patterns", NULL};
     return names;
 }
 
-void data_generate(const DataSource *source, int64_t first, int64_t count, double *values) {
-    static double (*const kinds[])(const Draw *) = {EACH_KIND()};
-    Draw draw = {
-        .source = source,
-        .format = assay_format_of(source->tensor->type),
-        .is_float = assay_type_is_float(source->tensor->type),
-        .key = random_bits(random_bits(source->seed, 0), (uint64_t)source->position),
-    };
-    for (int64_t i = 0; i < count; i++) {
-        draw.index = first + i;
+static inline void draw_each(double (*kind)(const Draw *), Draw draw, int64_t count,
+                             double *restrict values) {
+    for (int64_t i = 0; i < count; i++, draw.index++) {
         draw.bits = random_bits(draw.key, (uint64_t)draw.index);
-        values[i] = kinds[source->kind](&draw);
+        values[i] = kind(&draw);
     }
+}
+
+/* Large cases mostly have this kind, and the loop vectorizes once it is known. */
+WIDE static void draw_uniform(Draw draw, int64_t count, double *restrict values) {
+    draw_each(uniform, draw, count, values);
+}
+
+void data_fill(const DataSource *source, int64_t first, int64_t count) {
+    static double (*const kinds[])(const Draw *) = {EACH_KIND()};
+    const assay_tensor *tensor = source->tensor;
+    if (source->kind == G_N_ELEMENTS(kinds)) {
+        /* `patterns` are stored as bits, since a conversion would quiet the signalling NaNs. */
+        store_patterns(tensor->type, (uint32_t)(source->seed + (uint64_t)first), count,
+                       (char *)tensor->data + first * assay_type_size(tensor->type));
+        return;
+    }
+    const Draw draw = {
+        .source = source,
+        .format = assay_format_of(tensor->type),
+        .is_float = assay_type_is_float(tensor->type),
+        .key = random_bits(random_bits(source->seed, 0), (uint64_t)source->position),
+        .index = first,
+    };
+    double values[BLOCK_ELEMENTS];
+    if (kinds[source->kind] == uniform) {
+        draw_uniform(draw, count, values);
+    } else {
+        draw_each(kinds[source->kind], draw, count, values);
+    }
+    assay_tensor_write(tensor, first, count, values, NULL);
+}
+
+void *data_allocate(size_t size) {
+    char *memory = g_try_malloc(size);
+    /* Huge pages are ten times cheaper to touch, and to lend to a pipe. */
+    const size_t huge = (size_t)1 << 21;
+    if (memory && size >= huge) {
+        const size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(memory - offset, size + offset, MADV_HUGEPAGE);
+    }
+    return memory;
 }

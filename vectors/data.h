@@ -17,7 +17,13 @@ typedef struct {
 /* NULL-terminated; the first is the default, `uniform`. */
 const char *const *data_kind_names(void);
 
-/* Stored values, not yet rounded to the tensor's type. */
-void data_generate(const DataSource *source, int64_t first, int64_t count, double *values);
+/* Writes up to BLOCK_ELEMENTS elements of the source's tensor, which is dense. */
+void data_fill(const DataSource *source, int64_t first, int64_t count);
+
+/* The stored value whose bits are the low ones of `pattern`. */
+double pattern_value(int32_t type, uint32_t pattern);
+
+/* Memory for a tensor's elements, for g_free; NULL if there is not enough. */
+void *data_allocate(size_t size);
 
 #endif

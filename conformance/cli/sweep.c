@@ -1,9 +1,76 @@
 /* assay sweep */
-#include "conformance/cli/command.h"
+#include "conformance/cli/conclusion.h"
+#include "conformance/cli/selection.h"
+#include "conformance/cli/target.h"
+#include "conformance/report/sweeps.h"
 
-static ExitStatus sweep(G_GNUC_UNUSED Invocation *invocation, GError **error) {
-    set_input_error(error, "this command is not written yet");
-    return EXIT_BAD_INPUT;
+static bool add_sweeps(GPtrArray *entries, char **ops, const char *type, char **keys,
+                       GError **error) {
+    if (!ops || !type) {
+        return REJECT(error, "name the operator with --op, and the type of its input with --type");
+    }
+    g_autoptr(GString) rest = g_string_new(type);
+    for (char **key = keys; *key; key++) {
+        g_autofree char *word = quoted(*key);
+        g_string_append_printf(rest, " %s", word);
+    }
+    g_autofree char *list = g_strjoinv(",", ops);
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (char **name = names; *name; name++) {
+        const assay_operator *op = parse_operator(g_strstrip(*name), error);
+        g_autofree char *line = op ? g_strconcat(op->name, " ", rest->str, NULL) : NULL;
+        if (!op ||
+            (g_hash_table_add(seen, (gpointer)op) && !sweep_generate(entries, line, error))) {
+            return false;
+        }
+    }
+    return entries->len > 0 || REJECT(error, "--op is empty");
 }
 
-const Command sweep_command = {"sweep", "", "Not written yet", "assay sweep", sweep};
+static ExitStatus sweep(Invocation *invocation, GError **error) {
+    TargetOptions target = {0};
+    g_auto(Conclusion) conclusion = {0};
+    GStrv ops = NULL;
+    char *type = NULL;
+    char *shard = NULL;
+    const GOptionEntry options[] = {
+        BACKEND_OPTION(target),
+        LIST_OPTION("op", 0, &ops, "OP,...",
+                    "Unary operators, such as activations and conversions"),
+        TEXT_OPTION("type", 0, &type, "T", "The type of the input"),
+        SHARD_OPTION(&shard),
+        TARGET_OPTIONS(target),
+        CONCLUSION_OPTIONS(conclusion),
+        G_OPTION_ENTRY_NULL,
+    };
+    char **keys = parse_options(invocation, options, NULL, error);
+    g_auto(Selection) selection = {.entries = entries_new()};
+    if (!keys || !conclusion_prepare(&conclusion, error) ||
+        !add_sweeps(selection.entries, ops, type, keys, error) ||
+        !take_shard(shard, selection.entries, &selection.shard, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    RunPlan plan = {.waivers = conclusion.waivers, .sweeping = true, .investigate = true};
+    g_autoptr(Backend) backend = parse_target(&target, &plan, error);
+    g_autoptr(json_t) results = results_new("sweep", plan.level);
+    describe_selection(&selection, results);
+    plan.results = results;
+    plan.entries = selection.entries;
+    Link *first =
+        backend ? open_target(invocation, &target, &plan, conclusion.output != NULL, error) : NULL;
+    if (!first) {
+        return EXIT_BAD_INPUT;
+    }
+    GError *trouble = NULL;
+    json_t *cases = run_cases(&plan, first, &trouble);
+    json_object_set_new(results, "complete",
+                        json_boolean(json_array_size(cases) == plan.entries->len));
+    results_set_cases(results, cases);
+    print_sweeps(results);
+    return conclude(results, &conclusion, trouble, error);
+}
+
+const Command sweep_command = {
+    "sweep", "[KEY=VALUE...]", "Checks a unary operator on every bit pattern of its input",
+    "assay sweep -b opencl --op elu --type f32 alpha=0.5 -o elu.json", sweep};

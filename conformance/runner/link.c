@@ -178,39 +178,56 @@ static bool is_plausible(const Frame *reply, const Step *step) {
 
 /* Like read(), but with one system call for many small replies. After the stream of a worker that
  * has ended come the replies that it left in its outbox. */
-static ssize_t take_bytes(Link *link, char *bytes, size_t wanted) {
+static ssize_t fill_inbox(Link *link) {
     Outbox *inbox = &link->inbox;
-    if (link->taken == inbox->size) {
-        const bool direct = wanted >= WIRE_BULK;
-        const ssize_t size =
-            read(link->from_worker, direct ? bytes : inbox->bytes, direct ? wanted : WIRE_BULK);
-        if (size > 0 && !direct) {
-            inbox->size = (uint64_t)size;
-        } else if (size <= 0 && !link->pid && link->outbox) {
-            inbox->size = MIN(link->outbox->size, WIRE_BULK);
-            memcpy(inbox->bytes, link->outbox->bytes, inbox->size);
-            munmap(g_steal_pointer(&link->outbox), sizeof(Outbox));
-        } else {
-            return size;
-        }
-        link->taken = 0;
+    ssize_t size = read(link->from_worker, inbox->bytes, sizeof inbox->bytes);
+    if (size <= 0 && !link->pid && link->outbox) {
+        size = (ssize_t)MIN(link->outbox->size, sizeof inbox->bytes);
+        memcpy(inbox->bytes, link->outbox->bytes, (size_t)size);
+        munmap(g_steal_pointer(&link->outbox), sizeof(Outbox));
     }
-    const size_t size = MIN(wanted, inbox->size - link->taken);
-    memcpy(bytes, inbox->bytes + link->taken, size);
-    link->taken += size;
-    return (ssize_t)size;
+    inbox->size = (uint64_t)MAX(size, 0);
+    link->taken = 0;
+    return size;
+}
+
+/* Reads some of the `size` bytes of `target`, from `offset`. They are not stored while they agree
+ * with `*likely`. */
+static ssize_t take_bytes(Link *link, char *target, size_t offset, size_t size,
+                          const char **likely) {
+    if (link->taken == link->inbox.size) {
+        const bool direct = size - offset >= WIRE_BULK && !*likely;
+        const ssize_t count =
+            direct ? read(link->from_worker, target + offset, size - offset) : fill_inbox(link);
+        if (direct || count <= 0) {
+            return count;
+        }
+    }
+    const char *bytes = link->inbox.bytes + link->taken;
+    const size_t count = MIN(size - offset, link->inbox.size - link->taken);
+    if (*likely && memcmp(*likely + offset, bytes, count) != 0) {
+        memcpy(target, g_steal_pointer(likely), offset);
+    }
+    if (!*likely) {
+        memcpy(target + offset, bytes, count);
+    }
+    link->taken += count;
+    return (ssize_t)count;
 }
 
 /* Reads whatever has arrived. */
 static LinkStatus receive_some(Link *link, Exchange *exchange) {
     while (exchange->answered < exchange->count) {
         Step *step = &exchange->steps[exchange->answered];
-        const bool in_header = exchange->received < sizeof(Frame);
-        const size_t offset = exchange->received - (in_header ? 0 : sizeof(Frame));
-        const size_t wanted = (in_header ? sizeof(Frame) : exchange->header.size) - offset;
-        char *payload = exchange->header.kind == REPLY_DONE ? step->answer : step->detail.text;
+        const char *unknown = NULL;
+        const bool done = exchange->header.kind == REPLY_DONE;
         const ssize_t size =
-            take_bytes(link, (in_header ? (char *)&exchange->header : payload) + offset, wanted);
+            exchange->received < sizeof(Frame)
+                ? take_bytes(link, (char *)&exchange->header, exchange->received, sizeof(Frame),
+                             &unknown)
+                : take_bytes(link, done ? step->answer : step->detail.text,
+                             exchange->received - sizeof(Frame), exchange->header.size,
+                             done ? &step->likely_answer : &unknown);
         if (size <= 0) {
             return size < 0 && (errno == EAGAIN || errno == EINTR) ? LINK_OK : LINK_ENDED;
         }

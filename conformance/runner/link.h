@@ -15,6 +15,9 @@ typedef struct {
     const void *payload;
     void *answer; /* room for the payload of REPLY_DONE */
     size_t answer_size;
+    /* NULL, or what the answer may well be. If it is, `answer` stays untouched. If not, this
+     * becomes NULL. */
+    const char *likely_answer;
     bool answer_may_be_shorter;
     Frame reply; /* its kind is 0 until it has come whole */
     union {

@@ -1,11 +1,13 @@
 #include "conformance/runner/trial.h"
 
 #include "conformance/report/record.h"
+#include "conformance/report/sweeps.h"
 #include "conformance/runner/batch.h"
 #include "conformance/runner/mishap.h"
 #include "conformance/runner/observe.h"
 #include "conformance/runner/pattern.h"
 #include "vectors/answer.h"
+#include "vectors/data.h"
 #include "vectors/derive.h"
 #include "vectors/policy.h"
 
@@ -25,7 +27,9 @@ typedef struct {
     Case *c;
     Case *variants[MOST_TURNS]; /* NULL for a turn that runs `c` itself */
     assay_tensor outputs[MOST_TURNS];
-    int32_t turns;
+    int32_t first_turn;
+    int32_t turns; /* one more than the last */
+    bool repeated; /* the second run gave the bytes of the first, and they were not stored again */
     WireDescription description;
     json_t *record;
     int32_t wrong_turn; /* the first that gave a wrong value, or -1 */
@@ -101,7 +105,11 @@ static bool plan_turns(Trial *trial) {
     if (trial->broken) {
         return false;
     }
+    /* A sweep runs a block once if its output is so wide that few results can equal the fill. */
+    const bool sweeping = trial->lane->sweeping;
+    trial->first_turn = sweeping && assay_type_size(c->problem.out.type) == 4 ? AGAIN : FIRST;
     const bool small =
+        !sweeping &&
         case_size(c) + assay_tensor_count(&c->problem.out) * c->traits.work <= SMALL_WORK;
     trial->variants[AGAIN] = small ? case_redrawn(c) : NULL;
     trial->variants[RESHAPED] = small && trial->description.can_reshape ? case_reshaped(c) : NULL;
@@ -125,26 +133,34 @@ static bool run_turns(Trial *trial) {
     g_auto(Batch) batch;
     batch_init(&batch);
     guint reshape = G_MAXUINT;
-    for (int32_t turn = 0; turn < trial->turns; turn++) {
+    guint again = G_MAXUINT;
+    for (int32_t turn = trial->first_turn; turn < trial->turns; turn++) {
         Case *c = case_of_turn(trial, turn);
         assay_tensor *output = &trial->outputs[turn];
         *output = c->problem.out;
-        output->data = g_try_malloc((gsize)assay_tensor_span(output));
+        output->data = data_allocate((gsize)assay_tensor_span(output));
         trial->broken = !(output->data || REJECT(trial->error, "out of memory for the output")) ||
                         !case_load(c, trial->lane->threads, trial->error);
         if (trial->broken) {
             return false;
         }
-        if (turn == FIRST) {
+        if (turn == trial->first_turn) {
             batch_prepare(&batch, c);
         } else if (turn == RESHAPED) {
             reshape = batch.steps->len;
             batch_reshape(&batch, c);
         }
         batch_run(&batch, c, turn, output->data);
+        if (turn == AGAIN && !trial->variants[AGAIN] &&
+            !(c->problem.needs & ASSAY_CAN_LARGER_OUT)) {
+            batch_step(&batch, batch.steps->len - 1)->likely_answer = trial->outputs[FIRST].data;
+            again = batch.steps->len - 1;
+        }
     }
     batch_release(&batch);
-    return carry_out(trial, &batch, reshape);
+    const bool done = carry_out(trial, &batch, reshape);
+    trial->repeated = again != G_MAXUINT && batch_step(&batch, again)->likely_answer;
+    return done;
 }
 
 static assay_policy policy_of_turn(const Trial *trial, int32_t turn, double *prior) {
@@ -155,21 +171,14 @@ static assay_policy policy_of_turn(const Trial *trial, int32_t turn, double *pri
                           .prior = prior};
 }
 
-/* A run that repeats the bytes of the first on the same data needs no judging of its own. */
-static bool repeats_first(const Trial *trial, int32_t turn) {
-    const assay_tensor *outputs = trial->outputs;
-    return turn > FIRST && !trial->variants[turn] &&
-           !(trial->c->problem.needs & ASSAY_CAN_LARGER_OUT) &&
-           memcmp(outputs[turn].data, outputs[FIRST].data, (size_t)assay_tensor_span(outputs)) == 0;
-}
-
 static void judge_turns(Trial *trial) {
     int64_t judged = 0;
-    for (int32_t turn = 0; turn < trial->turns && trial->wrong_turn < 0 && !trial->broken; turn++) {
+    for (int32_t turn = trial->first_turn;
+         turn < trial->turns && trial->wrong_turn < 0 && !trial->broken; turn++) {
         double prior;
         const assay_policy policy = policy_of_turn(trial, turn, &prior);
         trial->broken =
-            !repeats_first(trial, turn) &&
+            !(turn == AGAIN && trial->repeated) &&
             !case_judge(case_of_turn(trial, turn), &policy, read_tensor, &trial->outputs[turn],
                         trial->lane->threads, &trial->judgement, trial->error);
         trial->wrong_turn = trial->judgement.wrong && !trial->broken ? turn : -1;
@@ -219,8 +228,8 @@ static void conduct(Trial *trial, Lane *lane, Case *c, GError **error) {
 static bool was_never_written(const Trial *trial) {
     const int32_t size = assay_type_size(trial->c->problem.out.type);
     bool filled = trial->wrong_turn != RESHAPED;
-    for (int32_t i = 0; filled && i < 2 * size; i++) {
-        const uint8_t *bytes = trial->outputs[i / size].data;
+    for (int32_t i = trial->first_turn * size; filled && i < 2 * size; i++) {
+        const uint8_t *bytes = trial->outputs[trial->repeated ? FIRST : i / size].data;
         filled = bytes[trial->judgement.index * size + i % size] == fill_of_turn(i / size);
     }
     return filled;
@@ -243,7 +252,7 @@ static void record_wrong_turn(Trial *trial) {
     if (was_never_written(trial)) {
         trial->judgement.interval.clause = "MEM-3";
         record_set_text(trial->record, "pattern", PATTERN_NEVER_WRITTEN);
-    } else if (turn != FIRST && (c == trial->c || !is_wrong_by_itself(trial, c))) {
+    } else if (turn != trial->first_turn && (c == trial->c || !is_wrong_by_itself(trial, c))) {
         json_object_del(trial->record, "pattern");
         trial->judgement.interval.clause = turn == AGAIN ? "RUN-4" : "RUN-6";
         remark = turn == AGAIN ? " in the second run, though the first run was right"
@@ -265,6 +274,9 @@ json_t *try_case(Lane *lane, Case *c, GError **error) {
     }
     if (trial.wrong_turn >= 0) {
         record_wrong_turn(&trial);
+    }
+    if (lane->sweeping) {
+        record_sweep(trial.record, c, &trial.judgement);
     }
     if (links_interrupted()) {
         g_clear_error(error);
