@@ -40,6 +40,8 @@ static void plan_function(const assay_problem *problem, Plan *plan) {
     const assay_activation_params *params = problem->params;
     plan_kernel(plan, activation_program, sizeof(ActivationParams), "activation_function");
     plan->params.activation = (ActivationParams){.alpha = params->alpha, .beta = params->beta};
+    const int32_t last = problem->out.rank - 1;
+    plan->job.tiles[last] = (problem->out.shape[last] + ACTIVATION_RUN - 1) / ACTIVATION_RUN;
 }
 
 #define TO_8_BITS "f32 qu8 qs8"

@@ -7,69 +7,69 @@ static float leak(Value a, const Job *job, const ActivationParams *params) {
 
 POINTWISE(activation_leaky_relu, ActivationParams, store, leak(X_HERE, &job, &params))
 
-/* The functions of ACTIVATIONS take and give reals. */
+/* The functions of ACTIVATIONS take and give a run of reals. */
+typedef float16 Run;
 
 /* The exponential never overflows, so the negative tail keeps its precision. */
-static float logistic_of(float x, const ActivationParams *params) {
-    const float e = exp(-fabs(x));
-    return (x < 0 ? e : 1.0f) / (1.0f + e);
+static Run logistic_of(Run x, const ActivationParams *params) {
+    const Run e = exp(-fabs(x));
+    return (x < 0.0f ? e : 1.0f) / (1.0f + e);
 }
 
-static float tanh_of(float x, const ActivationParams *params) {
+static Run tanh_of(Run x, const ActivationParams *params) {
     return params->alpha * tanh(params->beta * x);
 }
 
-static float elu_of(float x, const ActivationParams *params) {
-    return x > 0 ? x : params->alpha * expm1(x);
+static Run elu_of(Run x, const ActivationParams *params) {
+    return x > 0.0f ? x : params->alpha * expm1(x);
 }
 
-static float soft_relu_of(float x, const ActivationParams *params) {
+static Run soft_relu_of(Run x, const ActivationParams *params) {
     return fmax(x, 0.0f) + log1p(exp(-fabs(x)));
 }
 
-static float hard_sigmoid_of(float x, const ActivationParams *params) {
-    const float ramp[2] = {0.0f, 6.0f};
-    return limit(x + 3.0f, ramp) / 6.0f;
+static Run hard_sigmoid_of(Run x, const ActivationParams *params) {
+    return (x < -3.0f ? 0.0f : x > 3.0f ? 6.0f : x + 3.0f) / 6.0f;
 }
 
-static float hard_swish_of(float x, const ActivationParams *params) {
+static Run hard_swish_of(Run x, const ActivationParams *params) {
     return x * hard_sigmoid_of(x, params);
 }
 
-static float swish_of(float x, const ActivationParams *params) {
+static Run swish_of(Run x, const ActivationParams *params) {
     return x * logistic_of(x, params);
 }
 
 /* 1 + erf() would cancel in the negative tail. */
-static float gelu_of(float x, const ActivationParams *params) {
+static Run gelu_of(Run x, const ActivationParams *params) {
     return 0.5f * x * erfc(-x * M_SQRT1_2_F);
 }
 
-static float linear_of(float x, const ActivationParams *params) {
+static Run linear_of(Run x, const ActivationParams *params) {
     return params->alpha * x + params->beta;
 }
 
-static float abs_of(float x, const ActivationParams *params) {
+static Run abs_of(Run x, const ActivationParams *params) {
     return fabs(x);
 }
 
-static float square_of(float x, const ActivationParams *params) {
+static Run square_of(Run x, const ActivationParams *params) {
     return x * x;
 }
 
-static float sqrt_of(float x, const ActivationParams *params) {
+static Run sqrt_of(Run x, const ActivationParams *params) {
     return sqrt(x);
 }
 
-static float rsqrt_of(float x, const ActivationParams *params) {
+static Run rsqrt_of(Run x, const ActivationParams *params) {
     return 1.0f / sqrt(x);
 }
 
-static float exp_of(float x, const ActivationParams *params) {
+static Run exp_of(Run x, const ActivationParams *params) {
     return exp(x);
 }
 
-static float log_of(float x, const ActivationParams *params) {
+static Run log_of(Run x, const ActivationParams *params) {
     return log(x);
 }
 
@@ -77,7 +77,7 @@ static float log_of(float x, const ActivationParams *params) {
     case FUNCTION_##name:                                                                          \
         return name##_of(x, params);
 
-static float activate(float x, const Job *job, const ActivationParams *params) {
+static Run activate(Run x, const Job *job, const ActivationParams *params) {
     switch (job->function) {
         ACTIVATIONS(CASE)
     default:
@@ -85,5 +85,31 @@ static float activate(float x, const Job *job, const ActivationParams *params) {
     }
 }
 
-POINTWISE(activation_function, ActivationParams, store,
-          to_steps(&job, activate(to_real(&job.in[0], X_HERE), &job, &params)))
+/* A work-item has a run of the last axis. */
+KERNEL(activation_function, ActivationParams) {
+    Index at[MOST_AXES];
+    if (!locate(&job, at)) {
+        return;
+    }
+    const int last = job.rank - 1;
+    at[last] *= ACTIVATION_RUN;
+    const Index count = min(job.out.shape[last] - at[last], (Index)ACTIVATION_RUN);
+    const Index from = offset_of(&job.in[0], at, job.rank);
+    const Index to = offset_of(&job.out, at, job.rank);
+    const bool whole = !QUANTIZED && count == ACTIVATION_RUN && job.in[0].strides[last] == 1 &&
+                       job.out.strides[last] == 1;
+    float reals[ACTIVATION_RUN] = {0};
+    for (Index i = 0; !whole && i < count; i++) {
+        reals[i] = to_real(&job.in[0], load_x(&job, x, from + i * job.in[0].strides[last]));
+    }
+    const Run results = activate(
+        whole ? vload16(0, (global const float *)x + from) : vload16(0, reals), &job, &params);
+    if (whole) {
+        vstore16(results, 0, (global float *)out + to);
+        return;
+    }
+    vstore16(results, 0, reals);
+    for (Index i = 0; i < count; i++) {
+        store(&job, out, to + i * job.out.strides[last], to_steps(&job, reals[i]));
+    }
+}

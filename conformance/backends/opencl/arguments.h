@@ -14,6 +14,8 @@ typedef int64_t Index;
 #define MOST_INPUTS 3
 /* The neighbouring outputs that one work-item of a 3x3 pooling kernel computes. */
 #define POOLING_RUN 4
+/* Likewise of an activation function. */
+#define ACTIVATION_RUN 16
 
 /* The axes of an image. */
 enum {

@@ -30,10 +30,11 @@ static bool locate(const Job *job, Index *at) {
     if (rest >= job->items) {
         return false;
     }
-    for (int axis = job->rank - 1; axis >= 0; axis--) {
+    for (int axis = job->rank - 1; axis > 0; axis--) {
         at[axis] = rest % job->tiles[axis];
         rest /= job->tiles[axis];
     }
+    at[0] = rest;
     return true;
 }
 
