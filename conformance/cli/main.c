@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 
 #include "conformance/cli/command.h"
@@ -41,6 +42,9 @@ static ExitStatus dispatch(char **argv, GError **error) {
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
+    /* Fresh pages cost more than judging what is in them, so one case's memory serves the next. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

@@ -37,6 +37,7 @@ static bool is_faulty(const assay_problem *problem, int64_t index, double value)
            (is("rare_value") && value > 7.99 && value < 8) ||
            (is("border") && convolves && params->pad[2] > 0 && at[2] == 0) ||
            (is("two_faults") && convolves && (params->groups > 1) != (params->dilation[0] > 1)) ||
+           (is("late") && runs == 1 && index == count - 5) ||
            (is("stale_shape") && index >= prepared_count) ||
            (is("after_five") && saw_five && count == 7) ||
            (is("once") && index == 0 && calls_so_far() == 1) ||
@@ -95,7 +96,7 @@ static const assay_steps steps = {.prepare = prepare, .run = run, .reshape = res
 #define ACCEPTS (ASSAY_CAN_GROUPS | ASSAY_CAN_DILATION | ASSAY_CAN_PER_CHANNEL)
 
 static const assay_kernel kernels[] = {
-    {"relu", "f32", ACCEPTS, &steps, NULL},
+    {"relu", "f32 f16", ACCEPTS, &steps, NULL},
     {"deconv2d", "f32", ACCEPTS, &steps, NULL},
     {"add", "f32", ACCEPTS, &steps, NULL},
     {"conv2d", "f32 qu8", ACCEPTS, &steps, NULL},
