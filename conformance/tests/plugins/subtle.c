@@ -56,6 +56,9 @@ static const char *run(assay_call *call) {
     const int64_t count = assay_tensor_count(&problem->out);
     const assay_policy policy = {.declarations.rounding =
                                      is("other_scheme") ? ASSAY_ROUND_DOUBLE : 0};
+    if (is("skips_nan") && isnan(*(const float *)problem->in[0].data)) {
+        return NULL;
+    }
     assay_compute(problem, &policy, NULL);
     if (is("crash") && count > 40 && count % 4 == 3) {
         abort();
