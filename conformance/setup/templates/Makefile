@@ -10,9 +10,10 @@ KIT = "$$($(ASSAY) init --print-kit)"
 SOURCES = @SOURCES@
 LDLIBS += @LIBRARIES@
 
-.PHONY: check certificate clean
+.PHONY: libmine.so check certificate clean
 
-libmine.so: $(wildcard *.c *.h) Makefile
+# It is built every time, so that a verdict is never about an older kernel.
+libmine.so:
 	$(CC) -shared -fPIC -fvisibility=hidden -D_GNU_SOURCE -I$(KIT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
 		-o $@ $(SOURCES) $(LDLIBS)
 
