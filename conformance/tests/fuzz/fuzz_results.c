@@ -3,7 +3,7 @@
 #include "conformance/tests/fuzz/harness.h"
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
-    return mutate_json(data, size, room, seed);
+    return mutate_json(data, size, room, seed, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -7,8 +7,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 
-/* A custom mutator for JSON. */
-size_t mutate_json(uint8_t *data, size_t size, size_t room, unsigned seed);
+/* A custom mutator for JSON. `repair` is NULL, or gets the changed value. */
+size_t mutate_json(uint8_t *data, size_t size, size_t room, unsigned seed,
+                   void (*repair)(json_t *));
 
 /* Aborts with a message, which libFuzzer takes for a finding. */
 #define EXPECT(condition, ...)                                                                     \

@@ -78,12 +78,16 @@ static void mutate_place(const GArray *places, GRand *random) {
     }
 }
 
-size_t mutate_json(uint8_t *data, size_t size, size_t room, unsigned seed) {
+size_t mutate_json(uint8_t *data, size_t size, size_t room, unsigned seed,
+                   void (*repair)(json_t *)) {
     g_autoptr(json_t) root = seed % 16 ? json_loadb((const char *)data, size, 0, NULL) : NULL;
     g_autoptr(GArray) places = places_in(root);
     if (places->len > 1) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         mutate_place(places, random);
+        if (repair) {
+            repair(root);
+        }
         const size_t length = json_dumpb(root, NULL, 0, JSON_COMPACT);
         if (length <= room) {
             return json_dumpb(root, (char *)data, room, JSON_COMPACT);

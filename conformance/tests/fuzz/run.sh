@@ -82,6 +82,35 @@ seed_results() {
     add_json_words
 }
 
+# add_bundle NAME LINE OUTPUT: the output is that of another line, or `unsupported`.
+add_bundle() {
+    for form in '' --inputs-only; do
+        rm -rf new
+        assay vectors --case "$2" ${form:+"$form"} -o new >run.log 2>&1
+        cp -R new/arrays bundle
+        mv new/manifest.json "seeds/$1$form"
+        id=$(sed -n 's/.*"id": *"\([^"]*\)".*/\1/p' "seeds/$1$form")
+        if [ "$3" = unsupported ]; then
+            echo 'no reason' >"outputs/$id.unsupported"
+        else
+            assay ref "$3" -o "outputs/$id.npy" >/dev/null
+        fi
+    done
+}
+
+seed_manifest() {
+    longest=8192
+    rm -rf bundle outputs
+    mkdir bundle outputs
+    convolution='conv2d qs8 x=1x3x3x2 w=2x2x2x2 w.scale=0.5,0.25 bias=2'
+    add_bundle right "$convolution" "$convolution"
+    add_bundle wrong 'max_pool f32 x=1x4x4x2 window=2,2' 'avg_pool f32 x=1x4x4x2 window=2,2'
+    add_bundle special 'div bf16 x=4 x.values=1,nan,0,inf y=1' 'add bf16 x=4 y=1'
+    add_bundle larger 'copy s16 x=2 out=3' 'copy s16 x=3'
+    add_bundle declined 'relu f16 x=3' unsupported
+    add_json_words
+}
+
 add_json_words() {
     grep -ohE '[a-z_]{3,}' seeds/* | add_words
 }
