@@ -5,7 +5,8 @@
 
 /* ASan does not watch a mapped file. */
 static void check_view(const ArrayFile *array) {
-    const char *start = g_mapped_file_get_contents(array->mapping);
+    gsize size;
+    const char *start = g_bytes_get_data(array->bytes, &size);
     const assay_tensor *view = &array->view;
     int64_t end = (const char *)view->data - start + array->size;
     EXPECT(view->rank >= 1 && view->rank <= ASSAY_MAX_RANK && end > array->size, "a valid view");
@@ -13,8 +14,7 @@ static void check_view(const ArrayFile *array) {
         EXPECT(view->shape[axis] > 0 && view->strides[axis] > 0, "a valid axis %d", axis);
         end += (view->shape[axis] - 1) * view->strides[axis];
     }
-    EXPECT(end == (int64_t)g_mapped_file_get_length(array->mapping),
-           "a view that ends with the file");
+    EXPECT(end == (int64_t)size, "a view that ends with the file");
 }
 
 static void use_as_input(const char *path, const char *type) {

@@ -49,7 +49,7 @@ static json_t *odd_value(GRand *random) {
         "[[]]",        "9223372036854775807",
         "\"\"",        "\"..\"",
         "\"nan\"",     "\"../outside.npy\"",
-        "[null,\"\"]", "\"\\u001b[2J<b>&@include */\\r\\n\\u009b\""};
+        "[null,\"\"]", "\"\\u001b[2J<fuzz>&@fuzz */\\r\\n\\u009b\""};
     return json_loads(texts[g_rand_int_range(random, 0, G_N_ELEMENTS(texts))], JSON_DECODE_ANY,
                       NULL);
 }
