@@ -37,11 +37,20 @@ bool conclusion_spares(const Conclusion *conclusion, const char *path, GError **
            check_apart(conclusion->junit, path, error);
 }
 
+static bool set_requirement(Conclusion *conclusion, const char *name, GError **error) {
+    conclusion->requirement =
+        name ? parse_name("requirement", name, requirement_names, error) : REQUIRE_NOTHING;
+    return !name || conclusion->requirement >= 0;
+}
+
+bool conclusion_inherit(Conclusion *conclusion, const json_t *results, GError **error) {
+    return conclusion->require ||
+           set_requirement(conclusion, json_string_value(json_object_get(results, "require")),
+                           error);
+}
+
 bool conclusion_prepare(Conclusion *conclusion, GError **error) {
-    conclusion->requirement = conclusion->require ? parse_name("requirement", conclusion->require,
-                                                               requirement_names, error)
-                                                  : REQUIRE_NOTHING;
-    if ((conclusion->require && conclusion->requirement < 0) ||
+    if (!set_requirement(conclusion, conclusion->require, error) ||
         (conclusion->output && !check_writable(conclusion->output, error)) ||
         (conclusion->junit && !check_writable(conclusion->junit, error)) ||
         !check_apart(conclusion->output, conclusion->junit, error) ||

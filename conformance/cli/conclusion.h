@@ -25,6 +25,9 @@ typedef struct {
 /* Checks the options before the long work. */
 bool conclusion_prepare(Conclusion *conclusion, GError **error);
 
+/* Without --require, takes the requirement that earlier results were made with. */
+bool conclusion_inherit(Conclusion *conclusion, const json_t *results, GError **error);
+
 /* Refuses to write a file over `path`, which the command reads. */
 bool conclusion_spares(const Conclusion *conclusion, const char *path, GError **error);
 

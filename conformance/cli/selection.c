@@ -185,6 +185,7 @@ bool select_cases(const SelectionOptions *options, Selection *selection, GError 
                                           : add_suite(&filter, options, selection, error)) &&
         (entries->len > 0 || REJECT(error, "the selection holds no case")) &&
         take_shard(options->shard, entries, &selection->shard, error);
+    selection->types = filter.types;
     selection->entries = valid ? g_steal_pointer(&entries) : NULL;
     return valid;
 }
@@ -197,5 +198,10 @@ void describe_selection(const Selection *selection, json_t *head) {
     json_object_update_new(head, json_pack("{ss* sI sI}", "suite", selection->suite, "seed",
                                            (json_int_t)selection->seed, "planned",
                                            (json_int_t)selection->entries->len));
+    g_autoptr(GString) types = g_string_new(NULL);
+    for (gint type = -1; (type = g_bit_nth_lsf(selection->types, type)) >= 0;) {
+        g_string_append_printf(types, "%s%s", types->len ? "," : "", assay_format_of(type)->name);
+    }
+    record_set_text(head, "types", types->str);
     describe_shard(&selection->shard, head);
 }

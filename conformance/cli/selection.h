@@ -46,6 +46,7 @@ typedef struct {
     GPtrArray *entries; /* at least one, all valid */
     const char *suite;  /* NULL for chosen cases */
     int64_t seed;
+    uint32_t types; /* of --type, a bit for each */
     Shard shard;
     bool cut; /* --type took only some cases of a signature */
 } Selection;
@@ -55,7 +56,7 @@ bool select_cases(const SelectionOptions *options, Selection *selection, GError 
 void selection_clear(Selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
 
-/* Sets `suite`, `seed`, `planned` and `shard` in a results file or a manifest. */
+/* Sets `suite`, `seed`, `types`, `planned` and `shard` in a results file or a manifest. */
 void describe_selection(const Selection *selection, json_t *head);
 
 #endif

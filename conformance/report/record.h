@@ -26,6 +26,11 @@ static inline bool verdict_is_failure(int32_t verdict) {
     return verdict == VERDICT_FAIL || verdict == VERDICT_CRASH || verdict == VERDICT_TIMEOUT;
 }
 
+/* A waiver excuses a failure, but it is still one. */
+static inline bool verdict_is_fault(int32_t verdict) {
+    return verdict_is_failure(verdict) || verdict == VERDICT_WAIVED;
+}
+
 /* The string member of an object, or "" if it has none. */
 const char *json_text(const json_t *object, const char *key);
 

@@ -5,7 +5,6 @@
 #include "assay/words.h"
 #include "conformance/report/behaviour.h"
 #include "conformance/report/findings.h"
-#include "vectors/files.h"
 #include "vectors/policy.h"
 
 const char *const status_names[] = {"conformant", "partial", "nonconformant", "absent", NULL};
@@ -92,20 +91,20 @@ static Status status_of(const json_t *row) {
     return json_count(row, "mandatory_declined") ? STATUS_PARTIAL : STATUS_CONFORMANT;
 }
 
-/* The declarations that lower precision, which qualify the status itself. */
+const char *const lowering_declarations[] = {"accumulator=f16", "accumulator=bf16", "winograd=1",
+                                             "winograd=4", NULL};
+
 static char *qualifier_of(const json_t *row) {
-    static const char *const lowering[] = {"accumulator=f16", "accumulator=bf16", "winograd=1",
-                                           "winograd=4"};
     GString *qualifier = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(lowering); i++) {
+    for (const char *const *lowering = lowering_declarations; *lowering; lowering++) {
         bool declared = false;
         const char *declarations;
         json_t *count;
         json_object_foreach(json_object_get(row, "declarations"), declarations, count) {
-            declared = declared || assay_has_word(declarations, lowering[i]);
+            declared = declared || assay_has_word(declarations, *lowering);
         }
         if (declared) {
-            g_string_append_printf(qualifier, "%s%s", qualifier->len ? " " : "", lowering[i]);
+            g_string_append_printf(qualifier, "%s%s", qualifier->len ? " " : "", *lowering);
         }
     }
     return g_string_free(qualifier, FALSE);
@@ -155,6 +154,24 @@ bool results_are_partial_shard(const json_t *results) {
     return json_count(json_object_get(results, "shard"), "count") > 1;
 }
 
+static char *member_text(const json_t *value) {
+    return value ? json_dumps(value, JSON_ENCODE_ANY) : g_strdup("none");
+}
+
+bool members_agree(const json_t *a, const json_t *b, const char *const *members, GError **error) {
+    for (const char *const *member = members; *member; member++) {
+        const json_t *first = json_object_get(a, *member);
+        const json_t *second = json_object_get(b, *member);
+        if (first != second && !json_equal(first, second)) {
+            g_autofree char *one = member_text(first);
+            g_autofree char *other = member_text(second);
+            return REJECT(error, "'%s' is %.200s in one and %.200s in the other", *member, one,
+                          other);
+        }
+    }
+    return true;
+}
+
 int64_t results_failures(const json_t *results) {
     return failures_in(json_object_get(results, "summary"));
 }
@@ -180,61 +197,4 @@ char *results_replay(const json_t *results, const json_t *record) {
     }
     append_case(command, json_text(record, "case"));
     return g_string_free(command, FALSE);
-}
-
-static int append_text(const char *text, size_t size, void *string) {
-    g_string_append_len(string, text, (gssize)size);
-    return 0;
-}
-
-bool results_save(const json_t *results, const char *path, GError **error) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    json_dump_callback(results, append_text, text, JSON_INDENT(1));
-    g_string_append_c(text, '\n');
-    return write_file(path, text->str, text->len, error);
-}
-
-static bool check_results(const json_t *results, GError **error) {
-    const json_t *cases = json_object_get(results, "cases");
-    if (json_count(results, "format") > RESULTS_FORMAT) {
-        return REJECT(error,
-                      "its format %" PRId64 " is from a later Assay, and this one reads format %d",
-                      json_count(results, "format"), RESULTS_FORMAT);
-    }
-    if (json_count(results, "format") < 1 || !json_is_array(cases) ||
-        !*json_text(json_object_get(results, "backend"), "name")) {
-        return REJECT(error, "it is not a results file, as 'assay run -o' writes one");
-    }
-    size_t position;
-    const json_t *record;
-    json_array_foreach(cases, position, record) {
-        if (record_verdict(record) < 0 || !*json_text(record, "case") ||
-            !*json_text(record, "op") || !*json_text(record, "signature")) {
-            return REJECT(error, "cases[%zu] lacks a case, op, signature or valid verdict",
-                          position);
-        }
-    }
-    return true;
-}
-
-json_t *results_load(const char *path, GError **error) {
-    g_autofree char *text = NULL;
-    gsize size;
-    if (!g_file_get_contents(path, &text, &size, error)) {
-        return NULL;
-    }
-    json_error_t cause;
-    const char *start = skip_byte_order_mark(text);
-    g_autoptr(json_t) results = json_loadb(start, size - (size_t)(start - text), 0, &cause);
-    if (!results) {
-        set_input_error(error, "%s is not JSON in UTF-8: line %d: %s", path, cause.line,
-                        cause.text);
-        return NULL;
-    }
-    if (!check_results(results, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return NULL;
-    }
-    results_set_cases(results, json_incref(json_object_get(results, "cases")));
-    return g_steal_pointer(&results);
 }

@@ -17,6 +17,9 @@ typedef enum {
 /* NULL-terminated, in the order of Status. */
 extern const char *const status_names[];
 
+/* NULL-terminated: the declarations that lower precision, which qualify the status itself. */
+extern const char *const lowering_declarations[];
+
 /* Results with no backend or cases yet. `source` is run, files, sweep or bench. */
 json_t *results_new(const char *source, int32_t level);
 
@@ -33,6 +36,9 @@ bool results_finished(const json_t *results);
 /* Whether the other cases of the selection are in other files. */
 bool results_are_partial_shard(const json_t *results);
 
+/* Whether two objects have the same values for a NULL-terminated list of members. */
+bool members_agree(const json_t *a, const json_t *b, const char *const *members, GError **error);
+
 /* The cases that failed, crashed or timed out. */
 int64_t results_failures(const json_t *results);
 
@@ -46,5 +52,8 @@ bool results_save(const json_t *results, const char *path, GError **error);
 
 /* Reads a file, and derives all that follows from its records afresh. */
 json_t *results_load(const char *path, GError **error);
+
+/* The same, but a record that equals the one at its position in `other` is shared with that. */
+json_t *results_load_beside(const char *path, const json_t *other, GError **error);
 
 #endif

@@ -215,7 +215,7 @@ void print_behaviour(const json_t *results) {
     putchar('\n');
 }
 
-static void print_totals(const json_t *results) {
+void print_run_totals(const json_t *results) {
     const json_t *backend = json_object_get(results, "backend");
     const json_t *shard = json_object_get(results, "shard");
     const char *suite = json_text(results, "suite");
@@ -228,10 +228,6 @@ static void print_totals(const json_t *results) {
                json_count(shard, "count"));
     }
     printf(": %s\n", summary);
-    if (strcmp(suite, "full") != 0 || !json_is_true(json_object_get(results, "complete")) ||
-        results_are_partial_shard(results)) {
-        puts("A status covers only the cases that ran. Only the whole full suite certifies.");
-    }
 }
 
 void print_results(const json_t *results, bool every_case) {
@@ -246,5 +242,9 @@ void print_results(const json_t *results, bool every_case) {
         }
     }
     print_table(results);
-    print_totals(results);
+    print_run_totals(results);
+    if (strcmp(json_text(results, "suite"), "full") != 0 ||
+        !json_is_true(json_object_get(results, "complete")) || results_are_partial_shard(results)) {
+        puts("A status covers only the cases that ran. Only the whole full suite certifies.");
+    }
 }

@@ -19,6 +19,9 @@ char *failure_text(const json_t *results, const json_t *record, const json_t *so
 /* The verdict, the case, the clause and the evidence. */
 void print_failure(const json_t *record);
 
+/* One line: the backend, what was asked, and a count for each verdict. */
+void print_run_totals(const json_t *results);
+
 /* The failures, the table of operator by type, and the totals. With `every_case`, each case that did
  * not pass is shown, and otherwise the minimal case of each finding. */
 void print_results(const json_t *results, bool every_case);

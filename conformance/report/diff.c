@@ -1,0 +1,173 @@
+#include "conformance/report/diff.h"
+
+#include <math.h>
+
+#include "assay/words.h"
+
+#define NO_CHANGE CHANGE_KINDS
+
+const json_t *worst_element(const json_t *record) {
+    const json_t *sweep = json_object_get(record, "sweep");
+    return json_object_get(sweep ? sweep : json_object_get(record, "observed"), "worst");
+}
+
+static double share_of(const json_t *record) {
+    return json_number_value(json_object_get(worst_element(record), "share"));
+}
+
+static bool is_measured(const json_t *results) {
+    return json_is_true(json_object_get(results, "observed")) ||
+           strcmp(json_text(results, "source"), "sweep") == 0;
+}
+
+static char *kernel_key(const json_t *record) {
+    return g_strconcat(json_text(record, "op"), " ", json_text(record, "signature"), NULL);
+}
+
+/* The largest share that a case of each operator and signature took. */
+static json_t *worst_shares(const json_t *results) {
+    json_t *shares = json_object();
+    size_t position;
+    const json_t *record;
+    json_array_foreach(json_object_get(results, "cases"), position, record) {
+        g_autofree char *key = share_of(record) > 0 ? kernel_key(record) : NULL;
+        if (key && share_of(record) > json_number_value(json_object_get(shares, key))) {
+            json_object_set_new(shares, key, json_real(share_of(record)));
+        }
+    }
+    return shares;
+}
+
+/* Any change of the order of a sum makes half of its cases worse, so a case is held to the worst
+ * that the kernel did before. A worst that is beyond the interval would hide all the others, and
+ * holds only for its own case. */
+static bool has_grown(const Change *change, const json_t *shares, double growth) {
+    if (!(share_of(change->new) > growth * share_of(change->old))) {
+        return false;
+    }
+    g_autofree char *key = kernel_key(change->old);
+    return share_of(change->new) >
+           growth * fmin(json_number_value(json_object_get(shares, key)), 1);
+}
+
+static bool lowers_precision(const Change *change) {
+    bool lowers = false;
+    for (const char *const *word = lowering_declarations; *word; word++) {
+        lowers = lowers || (assay_has_word(json_text(change->new, "declarations"), *word) &&
+                            !assay_has_word(json_text(change->old, "declarations"), *word));
+    }
+    return lowers;
+}
+
+/* A crash or a stray write in the place of a wrong value is a new failure. The reverse is not. */
+static bool fails_worse(const Change *change) {
+    return strcmp(record_cause(change->new), "values") != 0 &&
+           strcmp(record_cause(change->new), record_cause(change->old)) != 0;
+}
+
+static ChangeKind change_of_verdict(const Change *change) {
+    const int32_t before = record_verdict(change->old);
+    const int32_t now = record_verdict(change->new);
+    if (verdict_is_fault(now)) {
+        return !verdict_is_fault(before) || fails_worse(change) ? CHANGE_NEW_FAILURE : NO_CHANGE;
+    }
+    if (now == VERDICT_UNSUPPORTED) {
+        return before == VERDICT_UNSUPPORTED ? NO_CHANGE : CHANGE_NO_LONGER_SUPPORTED;
+    }
+    if (before == VERDICT_UNSUPPORTED) {
+        return CHANGE_NEWLY_SUPPORTED;
+    }
+    return lowers_precision(change) ? CHANGE_LOWERED_PRECISION
+           : before == VERDICT_PASS ? NO_CHANGE
+                                    : CHANGE_FIXED;
+}
+
+static void compare(Diff *diff, const Change *change, const json_t *shares, double growth) {
+    ChangeKind kind = change_of_verdict(change);
+    const int32_t verdict = record_verdict(change->new);
+    diff->compared++;
+    diff->still_failing += kind == NO_CHANGE && verdict_is_fault(verdict);
+    if (kind == NO_CHANGE && verdict == VERDICT_PASS) {
+        const int32_t measures = is_measured(diff->old) + is_measured(diff->new);
+        diff->measured += measures == 2;
+        diff->measured_in_one += measures == 1;
+        kind = measures == 2 && has_grown(change, shares, growth) ? CHANGE_GROWN_ERROR : kind;
+    }
+    if (kind != NO_CHANGE) {
+        g_array_append_val(diff->changes[kind], *change);
+    }
+}
+
+Diff diff_results(const json_t *old, const json_t *new, double growth) {
+    Diff diff = {.old = old,
+                 .new = new,
+                 .crashes_on_closing =
+                     json_object_get(new, "closing") && !json_object_get(old, "closing")};
+    for (int32_t kind = 0; kind < CHANGE_KINDS; kind++) {
+        diff.changes[kind] = g_array_new(FALSE, FALSE, sizeof(Change));
+    }
+    /* A line may be there twice, so it leads to a list of the old records that have no match yet. */
+    const json_t *old_cases = json_object_get(old, "cases");
+    const size_t count = json_array_size(old_cases);
+    g_autofree GSList *links = g_new(GSList, count + 1);
+    g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = count; i-- > 0;) {
+        json_t *record = json_array_get(old_cases, i);
+        gpointer line = (gpointer)json_text(record, "case");
+        links[i] = (GSList){record, g_hash_table_lookup(waiting, line)};
+        g_hash_table_insert(waiting, line, &links[i]);
+    }
+    g_autoptr(json_t) shares = worst_shares(old);
+    size_t position;
+    const json_t *record;
+    json_array_foreach(json_object_get(new, "cases"), position, record) {
+        gpointer line = (gpointer)json_text(record, "case");
+        GSList *link = g_hash_table_lookup(waiting, line);
+        const Change change = {link ? g_steal_pointer(&link->data) : NULL, record};
+        if (link) {
+            g_hash_table_insert(waiting, line, link->next);
+            compare(&diff, &change, shares, growth);
+        } else {
+            g_array_append_val(diff.changes[CHANGE_ONLY_NEW], change);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Change change = {links[i].data, NULL};
+        g_array_append_vals(diff.changes[CHANGE_ONLY_OLD], &change, change.old != NULL);
+    }
+    return diff;
+}
+
+void diff_clear(Diff *diff) {
+    for (int32_t kind = 0; kind < CHANGE_KINDS; kind++) {
+        g_clear_pointer(&diff->changes[kind], g_array_unref);
+    }
+}
+
+int64_t diff_regressions(const Diff *diff) {
+    int64_t count = diff->crashes_on_closing;
+    for (int32_t kind = 0; kind < CHANGE_FIXED; kind++) {
+        count += diff->changes[kind]->len;
+    }
+    return count;
+}
+
+bool diff_is_whole(const Diff *diff, GError **error) {
+    if (!results_finished(diff->old) || !results_finished(diff->new)) {
+        return REJECT(error, "the %s results are incomplete",
+                      results_finished(diff->new) ? "old" : "new");
+    }
+    const guint only_old = diff->changes[CHANGE_ONLY_OLD]->len;
+    const guint only_new = diff->changes[CHANGE_ONLY_NEW]->len;
+    if (only_old || only_new) {
+        g_autoptr(GError) cause = NULL;
+        members_agree(diff->old, diff->new, (const char *[]){"suite", "seed", "shard", NULL},
+                      &cause);
+        return REJECT(error, "%u cases are only in the old results and %u only in the new; %s",
+                      only_old, only_new, cause ? cause->message : "run both with one selection");
+    }
+    if (diff->measured_in_one) {
+        return REJECT(error, "only one file has the errors of its cases; run both with --observe");
+    }
+    return diff->compared > 0 || REJECT(error, "there is no case");
+}
