@@ -3,36 +3,45 @@
 #define REFERENCE_AGGREGATE_H
 
 #include "reference/codes.h"
+#include "reference/sums.h"
 
-/* What the elements come to. Codes are added less their zero point. */
+/* What the elements of each output of a batch come to. Codes are added less their zero point. */
 typedef struct {
-    double maximum;
-    double sum;
-    double magnitude;
-    Profile profile;
-} Aggregate;
+    PER_OUTPUT(double, maximum);
+    PER_OUTPUT(double, sum);
+    PER_OUTPUT(double, magnitude);
+    PER_OUTPUT(double, squares);
+    PER_OUTPUT(double, count); /* the divisor of a mean */
+    PER_OUTPUT(const char *, clause);
+    ASSAY_ALIGN(64) double profiles[PROFILE_ROWS * BATCH];
+} Aggregates;
 
-#define EMPTY_AGGREGATE ((Aggregate){.maximum = -INFINITY, .profile = EMPTY_PROFILE})
+/* Empties the `count` aggregates from `start`, each of which is to stand for `size` elements. */
+void assay_aggregates_start(Aggregates *all, int64_t start, int64_t count, double size,
+                            const char *clause);
 
-static inline void aggregate_add(const assay_oracle *oracle, Aggregate *all, double x) {
-    all->maximum = isnan(x) ? x : greater(all->maximum, x);
-    all->sum += x;
-    all->magnitude += fabs(x);
-    profile_add(oracle, &all->profile, x);
-}
+/* Adds x[i] to the aggregate `start` + i. */
+void assay_aggregate_each(const assay_oracle *oracle, Aggregates *all, int64_t start,
+                          const double *x, int64_t count);
 
-assay_interval assay_aggregate_sum(const assay_oracle *oracle, const Aggregate *all, double count,
-                                   const char *clause);
+/* Adds all of x to the aggregate i. */
+void assay_aggregate_all(const assay_oracle *oracle, Aggregates *all, int64_t i, const double *x,
+                         int64_t count);
 
-/* POOL-6: the real interval of a sum's mean. */
-assay_interval assay_mean_interval(const assay_oracle *oracle, Sum sum, double divisor,
-                                   const char *clause);
+typedef void (*SettleAggregates)(const assay_oracle *oracle, const Aggregates *all, int64_t count,
+                                 Intervals *intervals);
 
-assay_interval assay_aggregate_mean(const assay_oracle *oracle, const Aggregate *all, double count,
-                                    const char *clause);
+void assay_settle_sums(const assay_oracle *oracle, const Aggregates *all, int64_t count,
+                       Intervals *intervals);
 
-/* `count` is not read. */
-assay_interval assay_aggregate_maximum(const assay_oracle *oracle, const Aggregate *all,
-                                       double count, const char *clause);
+void assay_settle_means(const assay_oracle *oracle, const Aggregates *all, int64_t count,
+                        Intervals *intervals);
+
+void assay_settle_maxima(const assay_oracle *oracle, const Aggregates *all, int64_t count,
+                         Intervals *intervals);
+
+/* POOL-9: the root of the mean of the squares. */
+void assay_settle_roots(const assay_oracle *oracle, const Aggregates *all, int64_t count,
+                        Intervals *intervals);
 
 #endif

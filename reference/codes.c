@@ -1,90 +1,32 @@
 #include "reference/codes.h"
 
-#include <float.h>
-
-static double second_rounding(double ratio) {
-    return ratio < 0.5 ? binade(ratio) : 0;
-}
-
-Rescale assay_rescale(double real, float sigma, bool may_round_twice) {
-    /* A sigma that left the range of binary32 on the way is replaced by the nearest one inside. */
-    const float usable = isnormal(sigma) ? sigma : (float)limit(real, FLT_MIN, FLT_MAX);
-    const double term = greater(second_rounding(real), second_rounding(usable));
-    return (Rescale){real, assay_multiplier_of(usable), may_round_twice ? term : 0};
-}
-
-Rescale assay_rescale_fixed(assay_multiplier multiplier) {
-    const double real = assay_multiplier_value(multiplier);
-    return (Rescale){real, multiplier, second_rounding(real)};
-}
-
-Rescale assay_rescale_between(const assay_tensor *from, const assay_tensor *to,
-                              bool may_round_twice) {
-    const float from_scale = from->quantization.scale;
-    const float to_scale = to->quantization.scale;
-    return assay_rescale((double)from_scale / to_scale, from_scale / to_scale, may_round_twice);
-}
-
-/* The lowest code within half a step of `steps` when `side` is -1, or the highest when it is 1. */
-static double furthest_code(const assay_oracle *oracle, double steps, double magnitude,
-                            double side) {
-    const assay_quantization *q = &oracle->problem.out.quantization;
-    const double error = FLOAT_EVALUATION * magnitude;
-    const double clamped =
-        limit(steps + side * error, oracle->clamp[0] / q->scale, oracle->clamp[1] / q->scale);
-    const double held = limit(clamped + q->zero, oracle->output->lowest, oracle->output->highest);
-    const double reach = 0.5 + FLOAT_EVALUATION * (fabs(held - q->zero) + fabs((double)q->zero));
-    return side * floor(side * held + reach) + 0.0;
-}
-
-assay_interval assay_settle_code(const assay_oracle *oracle, double code, assay_interval real,
-                                 double magnitude) {
-    const double expected = isnan(code)
-                                ? oracle->problem.out.quantization.zero
-                                : limit(code, oracle->code_limits[0], oracle->code_limits[1]) + 0.0;
-    if (real.rule == ASSAY_RULE_ANY || isnan(code)) {
-        return anything(expected, real.clause);
-    }
-    const bool clamped = expected != code && expected != oracle->output->lowest &&
-                         expected != oracle->output->highest;
-    assay_interval settled = exactly(expected, clamped ? "NUM-7" : real.clause);
-    if (!oracle->strict) {
-        settled.lo = lesser(expected, furthest_code(oracle, real.lo, magnitude, -1));
-        settled.hi = greater(expected, furthest_code(oracle, real.hi, magnitude, 1));
-    }
-    return settled;
-}
-
-assay_interval assay_settle_scaled(const assay_oracle *oracle, double accumulator, double offsets,
-                                   const Rescale *rescale, const char *clause) {
-    const double code = assay_round_scale(oracle->declarations.rounding,
-                                          (int32_t)limit(accumulator, INT32_MIN, INT32_MAX),
-                                          rescale->fixed, oracle->problem.out.quantization.zero);
-    assay_interval real = exactly(accumulator * rescale->real, clause);
-    real.hi += rescale->second_rounding;
-    real.lo -= accumulator < 0 ? rescale->second_rounding : 0;
-    return assay_settle_code(oracle, code, real, offsets * rescale->real);
-}
-
 static double quantize(const assay_oracle *oracle, double value) {
     const assay_quantization *q = &oracle->problem.out.quantization;
-    return assay_round_quantize(oracle->declarations.rounding, value, q->scale, q->zero);
+    return quantize_form(&oracle->scheme, value, q->scale, q->zero);
 }
 
-assay_interval assay_settle(const assay_oracle *oracle, assay_interval real) {
-    if (!oracle->quantized) {
-        return assay_settle_float(oracle, real);
-    }
+static Interval settle_real(const assay_oracle *oracle, Interval real) {
     const double scale = oracle->problem.out.quantization.scale;
-    assay_interval steps = real;
+    Interval steps = real;
     steps.lo /= scale;
     steps.hi /= scale;
-    assay_interval settled = assay_settle_code(oracle, quantize(oracle, real.expected), steps, 0);
+    Interval settled = settle_code(oracle, quantize(oracle, real.expected), steps, 0);
     if (oracle->strict && settled.rule == ASSAY_RULE_WITHIN) {
         settled.lo = limit(quantize(oracle, real.lo), oracle->code_limits[0], settled.expected);
         settled.hi = limit(quantize(oracle, real.hi), settled.expected, oracle->code_limits[1]);
     }
     return settled;
+}
+
+static STAGE void settle_codes(const assay_oracle *shared, int64_t count, Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    FOR_EACH(i, count) {
+        put(intervals, i, settle_real(oracle, interval_at(intervals, i)));
+    }
+}
+
+void assay_settle(const assay_oracle *oracle, int64_t count, Intervals *intervals) {
+    (oracle->quantized ? settle_codes : assay_settle_floats)(oracle, count, intervals);
 }
 
 bool assay_check_multiplier(const assay_problem *problem, assay_multiplier given,

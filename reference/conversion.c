@@ -6,41 +6,68 @@
 
 typedef assay_conversion_params Params;
 
-typedef struct {
-    /* The output for a stored value of x, at a position on its first axis. */
-    assay_interval (*of_element)(const assay_oracle *oracle, double x, int64_t channel);
-} Conversion;
-
-static assay_interval unchanged(const assay_oracle *oracle, double x, double unused) {
-    (void)unused;
+static Interval unchanged(const assay_oracle *oracle, double x) {
     return exactly(x, oracle->quantized ? "CVT-2" : "CVT-8");
 }
+UNARY(unchanged)
 
-static assay_interval quantize(const assay_oracle *oracle, double x, int64_t channel) {
-    (void)channel;
-    /* NaN takes the code of real 0. */
-    const assay_interval real =
-        isnan(x) ? from_special(oracle, exactly(0, NULL)) : assay_apply(oracle, unchanged, x, 0);
-    assay_interval code = assay_settle(oracle, real);
-    const double unsaturated =
-        x / oracle->problem.out.quantization.scale + oracle->problem.out.quantization.zero;
-    if (!(unsaturated >= oracle->output->lowest && unsaturated <= oracle->output->highest)) {
-        code.clause = "CVT-3";
+static STAGE void quantize(const assay_oracle *shared, int64_t first, int64_t count,
+                           Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const assay_quantization *q = &oracle->problem.out.quantization;
+    PER_OUTPUT(double, x);
+    load_range(&shared->problem.in[0], first, count, x);
+    assay_apply(shared, each_unchanged, x, NULL, count, intervals);
+    FOR_EACH(i, count) {
+        const Interval real = interval_at(intervals, i);
+        /* NaN takes the code of real 0. */
+        put(intervals, i, isnan(x[i]) ? from_special(oracle, exactly(0, NULL)) : real);
     }
-    return code;
+    assay_settle(shared, count, intervals);
+    FOR_EACH(i, count) {
+        const double unsaturated = x[i] / q->scale + q->zero;
+        const bool fits =
+            unsaturated >= oracle->output.lowest && unsaturated <= oracle->output.highest;
+        const char *clause = intervals->clause[i];
+        intervals->clause[i] = fits ? clause : "CVT-3";
+    }
 }
 
-static assay_interval dequantize(const assay_oracle *oracle, double code, int64_t channel) {
-    const double scale = assay_tensor_scale(&oracle->problem.in[0], channel);
-    const double zero = assay_tensor_zero(&oracle->problem.in[0], channel);
-    assay_interval real = times_factor(oracle, scale, code - zero, "CVT-4");
+static Interval dequantized(const assay_oracle *oracle, double code, double scale, double zero) {
+    Interval real = times_factor(oracle, scale, code - zero, "CVT-4");
     if (!oracle->strict) {
         const double apart =
-            gamma_of(3, oracle->accumulator->unit) * scale * (fabs(code) + fabs(zero));
+            gamma_of(3, oracle->accumulator.unit) * scale * (fabs(code) + fabs(zero));
         real.lo -= apart;
         real.hi += apart;
     }
-    return assay_settle_float(oracle, real);
+    return real;
+}
+
+static STAGE void dequantize(const assay_oracle *shared, int64_t first, int64_t count,
+                             Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const assay_tensor *input = &shared->problem.in[0];
+    PER_OUTPUT(double, codes);
+    PER_OUTPUT(double, scales);
+    PER_OUTPUT(double, zeros);
+    assay_tensor_read(input, first, count, codes, NULL);
+    /* The channels are on the first axis, so they are the rows of this. */
+    const int64_t channels = is_per_channel(input) ? input->shape[0] : 1;
+    const assay_tensor rows = {.rank = 2,
+                               .shape = {channels, assay_tensor_count(input) / channels}};
+    FOR_EACH_RUN(run, &rows, first, count) {
+        const double scale = assay_tensor_scale(input, run.at[0]);
+        const double zero = assay_tensor_zero(input, run.at[0]);
+        FOR_EACH(i, run.count) {
+            scales[run.done + i] = scale;
+            zeros[run.done + i] = zero;
+        }
+    }
+    FOR_EACH(i, count) {
+        put(intervals, i, dequantized(oracle, codes[i], scales[i], zeros[i]));
+    }
+    assay_settle_floats(shared, count, intervals);
 }
 
 static float input_scale(const assay_problem *problem) {
@@ -51,60 +78,57 @@ static Rescale rescale_of(const assay_problem *problem) {
     const Params *params = problem->params;
     const float from = input_scale(problem);
     const float to = problem->out.quantization.scale;
-    return params->multiplier
-               ? assay_rescale_fixed((assay_multiplier){params->multiplier, params->shift})
-               : assay_rescale((double)from / to, from / to, true);
+    return params->multiplier ? rescale_fixed((assay_multiplier){params->multiplier, params->shift})
+                              : rescale_by((double)from / to, from / to, true);
 }
 
-static assay_interval requantize(const assay_oracle *oracle, double code, int64_t channel) {
-    const Params *params = oracle->problem.params;
-    const double zero = assay_tensor_zero(&oracle->problem.in[0], channel);
-    const Rescale rescale = rescale_of(&oracle->problem);
-    return assay_settle_scaled(oracle, code - zero, fabs(zero), &rescale,
-                               params->multiplier ? "CVT-7" : "CVT-6");
-}
-
-static assay_interval cast_to_float(const assay_oracle *oracle, double x) {
-    if (assay_type_is_float(oracle->problem.in[0].type)) {
-        return assay_settle_float(oracle, assay_apply(oracle, unchanged, x, 0));
+static STAGE void requantize(const assay_oracle *shared, int64_t first, int64_t count,
+                             Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const double offsets = fabs((double)assay_tensor_zero(&shared->problem.in[0], 0));
+    const Rescale rescale = rescale_of(&shared->problem);
+    const char *clause = ((const Params *)shared->problem.params)->multiplier ? "CVT-7" : "CVT-6";
+    PER_OUTPUT(double, x);
+    load_range(&shared->problem.in[0], first, count, x);
+    FOR_EACH(i, count) {
+        put(intervals, i, settle_scaled(oracle, x[i], offsets, rescale, clause));
     }
-    const int32_t type = oracle->problem.out.type;
-    assay_interval nearest = exactly(assay_round_to(type, x), "CVT-8");
-    admit(&nearest, exactly(assay_round_to(type, (float)x), NULL));
+}
+
+static Interval integer_to_float(const assay_oracle *oracle, double x) {
+    Interval nearest = exactly(round_to_float(&oracle->output, x), "CVT-8");
+    admit(&nearest, exactly(round_to_float(&oracle->output, (float)x), NULL));
     return nearest;
 }
+UNARY(integer_to_float)
 
-static assay_interval cast_to_integer(const assay_oracle *oracle, double x) {
+static Interval cast_to_integer(const assay_oracle *oracle, double x) {
     const double whole = trunc(x);
-    const double saturated = assay_round_to(oracle->problem.out.type, whole);
-    if (((const Params *)oracle->problem.params)->overflow == ASSAY_SATURATE) {
+    const double saturated = round_to_integer(&oracle->output, whole);
+    if (oracle->params.conversion.overflow == ASSAY_SATURATE) {
         return isfinite(x)      ? exactly(saturated, "CVT-9")
                : oracle->strict ? exactly(saturated, "CVT-10")
                                 : anything(saturated, "CVT-10");
     }
-    if (whole != assay_round_to(ASSAY_S32, whole)) {
+    if (!(whole >= INT32_MIN && whole <= INT32_MAX)) {
         return anything(saturated, "CVT-10");
     }
-    const double modulus = oracle->output->highest - oracle->output->lowest + 1;
-    return exactly(whole - modulus * floor((whole - oracle->output->lowest) / modulus) + 0.0,
+    const double modulus = oracle->output.highest - oracle->output.lowest + 1;
+    return exactly(whole - modulus * floor((whole - oracle->output.lowest) / modulus) + 0.0,
                    "CVT-9");
 }
+UNARY(cast_to_integer)
 
-static assay_interval cast(const assay_oracle *oracle, double x, int64_t channel) {
-    (void)channel;
-    return assay_type_is_float(oracle->problem.out.type) ? cast_to_float(oracle, x)
-                                                         : cast_to_integer(oracle, x);
-}
-
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
-    const Conversion *conversion = oracle->op->details;
-    const assay_tensor *input = &oracle->problem.in[0];
-    double x[LONGEST_RUN];
-    assay_load(input->type, assay_tensor_at(input, at), input->strides[input->rank - 1], count, x);
-    for (int64_t i = 0; i < count; i++) {
-        /* With one axis, the run goes along the channels. */
-        intervals[i] = conversion->of_element(oracle, x[i], at[0] + (input->rank == 1 ? i : 0));
+static void cast(const assay_oracle *oracle, int64_t first, int64_t count, Intervals *intervals) {
+    PER_OUTPUT(double, x);
+    load_range(&oracle->problem.in[0], first, count, x);
+    if (!assay_type_is_float(oracle->problem.out.type)) {
+        each_cast_to_integer(oracle, x, NULL, count, intervals);
+    } else if (!assay_type_is_float(oracle->problem.in[0].type)) {
+        each_integer_to_float(oracle, x, NULL, count, intervals);
+    } else {
+        assay_apply(oracle, each_unchanged, x, NULL, count, intervals);
+        assay_settle_floats(oracle, count, intervals);
     }
 }
 
@@ -115,12 +139,11 @@ static assay_quantization unit_quantization(const assay_operator *op,
     return (assay_quantization){.scale = 1};
 }
 
-static const assay_method method = {
-    .shape = assay_same_shape,
-    .quantization = unit_quantization,
-    .evaluate = evaluate,
-    .in_place = true,
-};
+#define METHOD(function)                                                                           \
+    &(const assay_method) {                                                                        \
+        .shape = assay_same_shape, .quantization = unit_quantization, .evaluate = (function),      \
+        .in_place = true                                                                           \
+    }
 
 static bool requantize_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
     const Params *params = problem->params;
@@ -158,7 +181,7 @@ static const assay_method requantize_method = {
     .shape = requantize_shape,
     .quantization = requantize_quantization,
     .describe = requantize_describe,
-    .evaluate = evaluate,
+    .evaluate = requantize,
     .in_place = true,
 };
 
@@ -186,16 +209,16 @@ static const char cast_signatures[] = "f32->f16 f32->bf16 f32->u8 f32->s8 f32->s
 
 static const assay_operator operators[] = {
     {"quantize", "round(x / scale) + zero", &assay_conversion_family, inputs,
-     TO_CODES("f32") " " TO_CODES("f16") " " TO_CODES("bf16"), "", &defaults, &method,
-     &(const Conversion){quantize}},
+     TO_CODES("f32") " " TO_CODES("f16") " " TO_CODES("bf16"), "", &defaults, METHOD(quantize),
+     NULL},
     {"dequantize", "scale * (x - zero)", &assay_conversion_family, channel_inputs,
-     TO_FLOATS("qu8") " " TO_FLOATS("qs8") " " TO_FLOATS("qs16"), "", &defaults, &method,
-     &(const Conversion){dequantize}},
+     TO_FLOATS("qu8") " " TO_FLOATS("qs8") " " TO_FLOATS("qs16"), "", &defaults, METHOD(dequantize),
+     NULL},
     {"requantize", "x with another scale and zero point", &assay_conversion_family, inputs,
      "qu8 qs8 qs16 qu8->qs8 qu8->qs16 qs8->qu8 qs8->qs16 qs16->qu8 qs16->qs8 " TO_CODES("s32"),
-     "multiplier shift", &defaults, &requantize_method, &(const Conversion){requantize}},
+     "multiplier shift", &defaults, &requantize_method, NULL},
     {"cast", "x in another type", &assay_conversion_family, inputs, cast_signatures, "overflow",
-     &defaults, &method, &(const Conversion){cast}},
+     &defaults, METHOD(cast), NULL},
     {0},
 };
 

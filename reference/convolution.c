@@ -1,11 +1,7 @@
 /* conv2d, depthwise_conv2d and deconv2d. */
-#include "reference/products.h"
-#include "reference/slide.h"
+#include "reference/convolution.h"
 
 typedef assay_linear_params Params;
-
-/* LIN-9: how far from its window the cells of a Winograd tile can lie. */
-#define TILE_REACH 4
 
 /* The weights of any of them as KH x KW x I x O, where I is 1 for a depthwise one. */
 static assay_tensor kernel_view(const assay_tensor *w) {
@@ -20,12 +16,6 @@ static assay_tensor kernel_view(const assay_tensor *w) {
     }
     return view;
 }
-
-typedef struct {
-    Slide slides[2];
-    int64_t depth;    /* the input channels of one group */
-    int64_t channels; /* of the output */
-} Geometry;
 
 static Geometry geometry_of(const assay_problem *problem) {
     const Params *params = problem->params;
@@ -104,215 +94,168 @@ static void *prepare(const assay_oracle *oracle) {
     return assay_pack_weights(oracle, &kernel, kernel.shape[0] * kernel.shape[1] * kernel.shape[2]);
 }
 
-/* The window of one output pixel. Its cells are numbered row by row. */
-typedef struct {
-    Geometry geometry;
-    const int64_t *at; /* the output's coordinates */
-    bool transposed;
-    int64_t cells;
-    bool padded;
-} Patch;
-
-/* Whether a cell meets the image. If so, sets the coordinates of that pixel. */
-static bool find_pixel(const Patch *patch, int64_t cell, int64_t *pixel) {
-    const Slide *slides = patch->geometry.slides;
-    pixel[0] = patch->at[0];
-    pixel[1] = slide_source(&slides[0], patch->transposed, patch->at[1], cell / slides[1].window);
-    pixel[2] = slide_source(&slides[1], patch->transposed, patch->at[2], cell % slides[1].window);
-    return pixel[1] >= 0 && pixel[2] >= 0;
+/* Sets the coordinate of `pixel` on an axis to where the window's cell i meets the image, if it does. */
+static bool meets_image(const Patch *patch, int32_t axis, int64_t i, int64_t *pixel) {
+    pixel[1 + axis] =
+        slide_source(&patch->geometry->slides[axis], patch->transposed, patch->at[1 + axis], i);
+    return pixel[1 + axis] >= 0;
 }
 
-static Patch patch_at(const assay_oracle *oracle, const int64_t *at, bool transposed) {
-    const Geometry g = geometry_of(&oracle->problem);
-    Patch patch = {g, at, transposed, g.slides[0].window * g.slides[1].window, false};
+static const char *padding_clause(const Patch *patch) {
+    return patch->transposed ? "LIN-14" : "LIN-2";
+}
+
+/* The clause to cite if some cell misses the image, or else NULL. */
+static const char *situation_of(const Patch *patch) {
+    bool whole = true;
     for (int32_t axis = 0; axis < 2; axis++) {
-        for (int64_t i = 0; i < g.slides[axis].window; i++) {
-            patch.padded |= slide_source(&g.slides[axis], transposed, at[1 + axis], i) < 0;
+        for (int64_t i = 0; whole && i < patch->geometry->slides[axis].window; i++) {
+            whole = meets_image(patch, axis, i, (int64_t[3]){0});
         }
     }
-    return patch;
+    return whole ? NULL : padding_clause(patch);
 }
 
-/* The weights of a cell, from input channel 0 and output channel o. */
-static const float *weights_at(const assay_oracle *oracle, const Geometry *g, int64_t cell,
-                               int64_t o) {
-    return ((const Weights *)oracle->prepared)->values + cell * g->depth * g->channels + o;
-}
-
-static bool special_weight_over_padding(const assay_oracle *oracle, const Patch *patch, int64_t o) {
-    const Geometry *g = &patch->geometry;
+static bool special_weight_over_padding(const assay_oracle *oracle, const Patch *patch) {
+    const Geometry *g = patch->geometry;
     bool found = false;
-    for (int64_t cell = 0; cell < patch->cells; cell++) {
+    for (int64_t cell = 0; cell < cell_count(g); cell++) {
         int64_t pixel[3];
-        const bool real = find_pixel(patch, cell, pixel);
+        const bool real = meets_image(patch, 0, cell / g->slides[1].window, pixel) &&
+                          meets_image(patch, 1, cell % g->slides[1].window, pixel);
         for (int64_t c = 0; !real && c < g->depth; c++) {
-            found |= !isfinite(weights_at(oracle, g, cell, o)[c * g->channels]);
+            found |= !isfinite(weights_at(oracle, g, cell, patch->at[3])[c * g->channels]);
         }
     }
     return found;
 }
 
-static assay_interval settle(const assay_oracle *oracle, const Patch *patch, Sum sum, int64_t o) {
-    const char *padding = patch->transposed ? "LIN-14" : "LIN-2";
-    const assay_interval interval =
-        assay_settle_sum(oracle, sum, o, patch->padded ? padding : NULL);
-    return sum.special && special_weight_over_padding(oracle, patch, o)
-               ? anything(interval.expected, padding)
-               : interval;
-}
-
-/* LIN-9: the magnitudes that stand in for those of the products, and the profile of the tile. */
-static void measure_tile(const assay_oracle *oracle, const Patch *patch, int64_t first_input,
-                         int64_t first_output, Dots *dots, Profile *profile) {
-    const Geometry *g = &patch->geometry;
-    int64_t from[2];
-    int64_t to[2];
-    for (int32_t axis = 0; axis < 2; axis++) {
-        const Slide *slide = &g->slides[axis];
-        /* A deconvolution is a convolution of pixels that are spread a stride apart. */
-        const int64_t extra = (slide->window - 1) * slide->dilation;
-        const int64_t spread = patch->transposed ? slide->stride : 1;
-        const int64_t origin = patch->transposed
-                                   ? patch->at[1 + axis] + slide->before - extra
-                                   : patch->at[1 + axis] * slide->stride - slide->before;
-        from[axis] = origin > TILE_REACH ? (origin - TILE_REACH + spread - 1) / spread : 0;
-        to[axis] = lesser_count(slide->extent - 1, (origin + extra + TILE_REACH) / spread);
+static void settle(const assay_oracle *oracle, const Geometry *g, bool transposed, const Dots *dots,
+                   int64_t first, int64_t count, Intervals *intervals) {
+    assay_dots_settle(oracle, dots, count, intervals);
+    int64_t special = 0;
+    for (int64_t i = 0; i < count; i++) {
+        special += profile_at(dots->w, BATCH, i).special > 0;
     }
-    memset(dots->magnitude, 0, sizeof dots->magnitude);
-    *profile = EMPTY_PROFILE;
-    for (int64_t c = 0; c < g->depth; c++) {
-        double largest = 0;
-        for (int64_t row = from[0]; row <= to[0]; row++) {
-            for (int64_t column = from[1]; column <= to[1]; column++) {
-                double x;
-                load_run(&oracle->problem.in[0],
-                         (int64_t[]){patch->at[0], row, column, first_input + c}, 1, &x);
-                profile_add(oracle, profile, x);
-                largest = greater(largest, fabs(x));
-            }
-        }
-        for (int64_t cell = 0; cell < patch->cells; cell++) {
-            const float *w = weights_at(oracle, g, cell, first_output) + c * g->channels;
-            for (int64_t o = 0; o < dots->count; o++) {
-                dots->magnitude[o] += largest * fabsf(w[o]);
-            }
+    for (int64_t i = 0; special && i < count; i++) {
+        int64_t at[ASSAY_MAX_RANK] = {0};
+        assay_tensor_coordinates(&oracle->problem.out, first + i, at);
+        const Patch patch = {g, transposed, at};
+        if (profile_at(dots->w, BATCH, i).special > 0 &&
+            special_weight_over_padding(oracle, &patch)) {
+            put(intervals, i, anything(intervals->expected[i], padding_clause(&patch)));
         }
     }
-}
-
-/* LIN-9: how much the transforms can magnify, and the roundings on a path through them. */
-typedef struct {
-    double whole;
-    double input;
-    double output;
-    double roundings;
-} Transforms;
-
-static assay_interval settle_winograd(const assay_oracle *oracle, const Patch *patch, Sum sum,
-                                      double largest_x, double largest_w, int64_t o) {
-    const Transforms t = oracle->declarations.winograd == 4
-                             ? (Transforms){88.0 * 88 / 9, 100, 361, 24}
-                             : (Transforms){16, 4, 9, 10};
-    const double channels = (double)patch->geometry.depth;
-    const double inputs = t.input * largest_x;
-    const double weights = (double)patch->cells * largest_w;
-    sum.magnitude *= t.whole;
-    sum.ceiling = greater(sum.ceiling * t.whole, greater(inputs, weights));
-    sum.terms = channels * greater(1, (double)patch->cells / t.whole);
-    sum.roundings += t.roundings;
-    sum.flushed +=
-        t.output * channels * t.roundings * underflow_error(oracle) * (1 + inputs + weights);
-    sum.grain = 0;
-    const assay_interval interval = assay_settle_sum(oracle, sum, o, "LIN-9");
-    return sum.special ? anything(interval.expected, "LIN-9") : interval;
 }
 
 /* Outputs that are all in the group whose input channels start at `first_input`. */
 static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64_t first_input,
-                           int64_t first_output, int64_t count, assay_interval *intervals) {
-    const Geometry *g = &patch->geometry;
-    Dots dots;
-    Profile x = EMPTY_PROFILE;
-    assay_dots_start(&dots, count);
-    for (int64_t cell = 0; cell < patch->cells; cell++) {
-        int64_t pixel[4] = {[3] = first_input};
-        if (find_pixel(patch, cell, pixel)) {
-            assay_dots_add(oracle, &dots, &x, &oracle->problem.in[0], pixel, g->depth,
-                           weights_at(oracle, g, cell, first_output));
-        }
-    }
-    const bool winograd =
-        oracle->declarations.winograd && assay_type_is_float(oracle->problem.out.type);
-    if (winograd) {
-        measure_tile(oracle, patch, first_input, first_output, &dots, &x);
-    }
-    const Profile *w = ((const Weights *)oracle->prepared)->profiles + first_output;
-    for (int64_t o = 0; o < count; o++) {
-        const Sum sum = assay_sum_of_products(oracle, dots.value[o], dots.magnitude[o], &x, &w[o]);
-        intervals[o] = winograd ? settle_winograd(oracle, patch, sum, x.largest, w[o].largest,
-                                                  first_output + o)
-                                : settle(oracle, patch, sum, first_output + o);
-    }
-}
-
-static void convolve(const assay_oracle *oracle, const int64_t *at, bool transposed, int64_t count,
-                     assay_interval *intervals) {
-    const Patch patch = patch_at(oracle, at, transposed);
-    const int64_t per_group =
-        patch.geometry.channels / ((const Params *)oracle->problem.params)->groups;
-    for (int64_t done = 0; done < count;) {
-        const int64_t o = at[3] + done;
-        const int64_t in_group = lesser_count(count - done, per_group - o % per_group);
-        convolve_group(oracle, &patch, o / per_group * patch.geometry.depth, o, in_group,
-                       intervals + done);
-        done += in_group;
-    }
-}
-
-static void conv2d(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                   assay_interval *intervals) {
-    convolve(oracle, at, false, count, intervals);
-}
-
-static void deconv2d(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
-    convolve(oracle, at, true, count, intervals);
-}
-
-static void depthwise(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                      assay_interval *intervals) {
-    const Patch patch = patch_at(oracle, at, false);
-    const int64_t multiplier = patch.geometry.channels / oracle->problem.in[0].shape[3];
-    const int64_t first_input = at[3] / multiplier;
-    int64_t input_of[LONGEST_RUN];
-    Profile profiles[LONGEST_RUN];
-    for (int64_t o = 0; o < count; o++) {
-        input_of[o] = (at[3] + o) / multiplier - first_input;
-        profiles[o] = EMPTY_PROFILE;
-    }
-    Dots dots;
-    assay_dots_start(&dots, count);
-    for (int64_t cell = 0; cell < patch.cells; cell++) {
-        int64_t pixel[4] = {[3] = first_input};
-        if (find_pixel(&patch, cell, pixel)) {
-            const float *w = weights_at(oracle, &patch.geometry, cell, at[3]);
-            double x[LONGEST_RUN];
-            load_run(&oracle->problem.in[0], pixel,
-                     (at[3] + count - 1) / multiplier - first_input + 1, x);
-            for (int64_t o = 0; o < count; o++) {
-                const double product = x[input_of[o]] * w[o];
-                dots.value[o] += product;
-                dots.magnitude[o] += fabs(product);
-                profile_add(oracle, &profiles[o], x[input_of[o]]);
+                           int64_t first_output, Terms *terms) {
+    const Geometry *g = patch->geometry;
+    int64_t pixel[4] = {patch->at[0], [3] = first_input};
+    for (int64_t v = 0; v < g->slides[0].window; v++) {
+        for (int64_t u = 0; u < g->slides[1].window; u++) {
+            if (meets_image(patch, 0, v, pixel) && meets_image(patch, 1, u, pixel)) {
+                assay_terms_add(oracle, terms, &oracle->problem.in[0], pixel, g->depth,
+                                weights_at(oracle, g, v * g->slides[1].window + u, first_output));
             }
         }
     }
-    const Profile *w = ((const Weights *)oracle->prepared)->profiles + at[3];
-    for (int64_t o = 0; o < count; o++) {
-        const Sum sum =
-            assay_sum_of_products(oracle, dots.value[o], dots.magnitude[o], &profiles[o], &w[o]);
-        intervals[o] = settle(oracle, &patch, sum, at[3] + o);
+    assay_terms_finish(oracle, terms);
+}
+
+static void convolve(const assay_oracle *oracle, bool transposed, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    const Geometry g = geometry_of(&oracle->problem);
+    const int64_t per_group = g.channels / ((const Params *)oracle->problem.params)->groups;
+    const bool winograd =
+        oracle->declarations.winograd && assay_type_is_float(oracle->problem.out.type);
+    Dots dots;
+    FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
+        const Patch patch = {&g, transposed, run.at};
+        assay_dots_start(oracle, &dots, &run, 0, situation_of(&patch));
+        Terms terms;
+        for (int64_t done = 0; done < run.count; done += terms.count) {
+            const int64_t o = run.at[3] + done;
+            const int64_t first_input = o / per_group * g.depth;
+            assay_terms_start(&terms, &dots, run.done + done,
+                              lesser_count(run.count - done, per_group - o % per_group));
+            convolve_group(oracle, &patch, first_input, o, &terms);
+            if (winograd) {
+                assay_measure_tile(oracle, &patch, first_input, o, &terms);
+            }
+        }
     }
+    if (winograd) {
+        assay_settle_winograd(oracle, &g, &dots, count, intervals);
+    } else {
+        settle(oracle, &g, transposed, &dots, first, count, intervals);
+    }
+}
+
+static void conv2d(const assay_oracle *oracle, int64_t first, int64_t count, Intervals *intervals) {
+    convolve(oracle, false, first, count, intervals);
+}
+
+static void deconv2d(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    convolve(oracle, true, first, count, intervals);
+}
+
+/* The input channel of each of the `count` output channels from pixel[3], of which `multiplier` share one. */
+static void load_repeated(const assay_tensor *x, const int64_t *pixel, int64_t multiplier,
+                          int64_t count, double *values) {
+    if (multiplier == 1) {
+        load_run(x, pixel, count, values);
+        return;
+    }
+    const assay_tensor repeated = {
+        .data = assay_tensor_at(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], 0}),
+        .type = x->type,
+        .rank = 2,
+        .shape = {x->shape[3], multiplier},
+        .strides = {x->strides[3], 0},
+        .quantization = x->quantization,
+    };
+    load_range(&repeated, pixel[3], count, values);
+}
+
+static STAGE void add_channels(const assay_oracle *shared, const Patch *patch, const Run *run,
+                               int64_t multiplier, Dots *dots) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const Geometry *g = patch->geometry;
+    const int64_t start = run->done;
+    const int64_t count = run->count;
+    int64_t pixel[4] = {run->at[0], [3] = run->at[3]};
+    for (int64_t v = 0; v < g->slides[0].window; v++) {
+        for (int64_t u = 0; u < g->slides[1].window; u++) {
+            if (!meets_image(patch, 0, v, pixel) || !meets_image(patch, 1, u, pixel)) {
+                continue;
+            }
+            const float *w = weights_at(shared, g, v * g->slides[1].window + u, pixel[3]);
+            PER_OUTPUT(double, x);
+            load_repeated(&shared->problem.in[0], pixel, multiplier, count, x);
+            FOR_EACH(o, count) {
+                const double product = x[o] * w[o];
+                dots->value[start + o] += product;
+                dots->magnitude[start + o] += fabs(product);
+                profile_add_at(oracle, dots->x, BATCH, start + o, x[o]);
+            }
+        }
+    }
+}
+
+static void depthwise(const assay_oracle *oracle, int64_t first, int64_t count,
+                      Intervals *intervals) {
+    const Geometry g = geometry_of(&oracle->problem);
+    const int64_t multiplier = g.channels / oracle->problem.in[0].shape[3];
+    Dots dots;
+    FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
+        const Patch patch = {&g, false, run.at};
+        assay_dots_start(oracle, &dots, &run, 0, situation_of(&patch));
+        add_channels(oracle, &patch, &run, multiplier, &dots);
+    }
+    settle(oracle, &g, false, &dots, first, count, intervals);
 }
 
 const assay_method assay_conv2d_method = {

@@ -7,32 +7,6 @@ typedef assay_elementwise_params Params;
 
 #define BLOCK 4
 
-/* Limits an integer to a range whose ends are whole numbers or infinite. */
-static int64_t limit_integer(int64_t value, double lo, double hi) {
-    const double largest = 0x1.fffffffffffffp62; /* the last double that an int64_t holds */
-    const int64_t least = (int64_t)limit(lo, -largest, largest);
-    const int64_t most = (int64_t)limit(hi, -largest, largest);
-    return value < least ? least : value > most ? most : value;
-}
-
-static int64_t wrapped(int64_t value, const assay_format *format) {
-    const int64_t lowest = (int64_t)format->lowest;
-    const uint64_t mask = (uint64_t)((int64_t)format->highest - lowest);
-    return lowest + (int64_t)(((uint64_t)value - (uint64_t)lowest) & mask);
-}
-
-assay_interval assay_binary_settle_integer(const assay_oracle *oracle, int64_t exact,
-                                           const char *clause) {
-    const assay_format *format = oracle->output;
-    const int64_t clamped = limit_integer(exact, rint(oracle->clamp[0]), rint(oracle->clamp[1]));
-    const bool wraps = elementwise_params(&oracle->problem)->overflow == ASSAY_WRAP;
-    const int64_t result =
-        wraps ? wrapped(clamped, format) : limit_integer(clamped, format->lowest, format->highest);
-    return exactly((double)result, result != clamped  ? "ELT-5"
-                                   : clamped != exact ? "ELT-6"
-                                                      : clause);
-}
-
 static double largest_code(const assay_tensor *tensor) {
     double range[2];
     assay_code_range(tensor, range);
@@ -70,31 +44,25 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
     traits->needs |= binary->needs ? binary->needs(problem) : 0;
 }
 
-static void evaluate_with(const assay_oracle *oracle, const assay_tensor *second, const int64_t *at,
-                          int64_t count, assay_interval *intervals) {
+static void evaluate_with(const assay_oracle *oracle, const assay_tensor *second, int64_t first,
+                          int64_t count, Intervals *intervals) {
     const Binary *binary = oracle->op->details;
-    const assay_tensor *sides[2] = {&oracle->problem.in[0], second};
-    double values[2][LONGEST_RUN];
-    for (int32_t side = 0; side < 2; side++) {
-        const assay_tensor view = assay_broadcast_view(sides[side], &oracle->problem.out, 0);
-        load_run(&view, at, count, values[side]);
-    }
-    for (int64_t i = 0; i < count; i++) {
-        const double x = values[0][i];
-        const double y = values[1][i];
-        if (oracle->quantized) {
-            intervals[i] = binary->of_codes(oracle, x, y);
-        } else if (assay_type_is_float(oracle->problem.out.type)) {
-            intervals[i] = assay_settle_float(oracle, assay_apply(oracle, binary->of_floats, x, y));
-        } else {
-            intervals[i] = binary->of_integers(oracle, (int64_t)x, (int64_t)y);
-        }
+    PER_OUTPUT(double, x);
+    PER_OUTPUT(double, y);
+    load_broadcast(oracle, &oracle->problem.in[0], first, count, x);
+    load_broadcast(oracle, second, first, count, y);
+    if (assay_type_is_float(oracle->problem.out.type)) {
+        assay_apply(oracle, binary->of_floats, x, y, count, intervals);
+        assay_settle_floats(oracle, count, intervals);
+    } else {
+        (oracle->quantized ? binary->of_codes : binary->of_integers)(oracle, x, y, count,
+                                                                     intervals);
     }
 }
 
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
-    evaluate_with(oracle, &oracle->problem.in[1], at, count, intervals);
+static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    evaluate_with(oracle, &oracle->problem.in[1], first, count, intervals);
 }
 
 static const assay_method method = {
@@ -124,14 +92,17 @@ static bool bias_shape(const assay_problem *problem, assay_tensor *out, assay_er
     return assay_same_shape(problem, out, error);
 }
 
-static void evaluate_bias(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                          assay_interval *intervals) {
+static void evaluate_bias(const assay_oracle *oracle, int64_t first, int64_t count,
+                          Intervals *intervals) {
     assay_tensor bias = oracle->problem.in[1];
     if (elementwise_params(&oracle->problem)->block) {
-        bias.data = assay_tensor_at(&bias, &(const int64_t){at[0] * BLOCK});
-        bias.shape[0] = BLOCK;
+        /* As blocks x 1 x 4, it is broadcast over the pixels. */
+        bias.rank = 3;
+        memcpy(bias.shape, (int64_t[]){bias.shape[0] / BLOCK, 1, BLOCK}, 3 * sizeof(int64_t));
+        bias.strides[2] = bias.strides[0];
+        bias.strides[0] *= BLOCK;
     }
-    evaluate_with(oracle, &bias, at, count, intervals);
+    evaluate_with(oracle, &bias, first, count, intervals);
 }
 
 static const assay_method bias_method = {

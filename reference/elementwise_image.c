@@ -25,17 +25,18 @@ static int64_t multiply_rounded(int64_t product, assay_multiplier factor, int32_
     return divide_rounded(product * (factor.multiplier >> 7), INT64_C(1) << shift, round);
 }
 
-static assay_interval pixelwise_integers(const assay_oracle *oracle, int64_t x, int64_t y) {
-    const assay_elementwise_params *p = elementwise_params(&oracle->problem);
+static Interval pixelwise_integers(const assay_oracle *oracle, int64_t x, int64_t y) {
+    const assay_elementwise_params *p = &oracle->params.elementwise;
     const int64_t rounded = p->scale == ONE_IN_255
                                 ? divide_rounded(x * y, 255, p->round)
                                 : multiply_rounded(x * y, assay_multiplier_of(p->scale), p->round);
-    return assay_binary_settle_integer(oracle, rounded, "ELT-22");
+    return settle_integer(oracle, rounded, "ELT-22");
 }
+ON_INTEGERS(pixelwise_integers)
 
-static assay_interval pixelwise_floats(const assay_oracle *oracle, double x, double y) {
-    const double scale = elementwise_params(&oracle->problem)->scale;
-    const assay_format *accumulator = oracle->accumulator;
+static Interval pixelwise_floats(const assay_oracle *oracle, double x, double y) {
+    const double scale = oracle->params.elementwise.scale;
+    const assay_format *accumulator = &oracle->accumulator;
     const double value = x * y * scale;
     if (scale == 1) {
         return one_operation(oracle, value, "ELT-23");
@@ -46,7 +47,7 @@ static assay_interval pixelwise_floats(const assay_oracle *oracle, double x, dou
     const bool scales_exactly = scale == binade(scale) && fabs(value) >= accumulator->min_normal;
     const double error =
         gamma_of(3, accumulator->unit + 0x1p-53) * fabs(value) + 2 * subnormal_rounding(oracle);
-    assay_interval real =
+    Interval real =
         scales_exactly ? one_operation(oracle, value, "ELT-23") : around(value, error, "ELT-23");
     const double least_scaled = lesser(fabs(x), fabs(y)) * scale;
     if (!oracle->strict && least_scaled != 0 && least_scaled < accumulator->min_normal) {
@@ -56,18 +57,20 @@ static assay_interval pixelwise_floats(const assay_oracle *oracle, double x, dou
     }
     return real;
 }
+BINARY(pixelwise_floats)
 
-static assay_interval pixelwise_codes(const assay_oracle *oracle, double a, double b) {
-    const assay_elementwise_params *p = elementwise_params(&oracle->problem);
-    const Rescale rescale = assay_product_rescale(&oracle->problem, p->scale);
+static Interval pixelwise_codes(const assay_oracle *oracle, double a, double b) {
+    const assay_elementwise_params *p = &oracle->params.elementwise;
+    const Rescale rescale = product_rescale(&oracle->problem, p->scale);
     if (p->round == ASSAY_PIXELWISE_AUTO) {
-        return assay_settle_scaled(oracle, a * b, 0, &rescale, "ELT-24");
+        return settle_scaled(oracle, a * b, 0, rescale, "ELT-24");
     }
     const double steps = (double)multiply_rounded((int64_t)a * (int64_t)b, rescale.fixed, p->round);
-    const assay_interval settled = assay_settle_code(
-        oracle, steps + oracle->problem.out.quantization.zero, exactly(steps, "ELT-24"), 0);
+    const Interval settled = settle_code(oracle, steps + oracle->problem.out.quantization.zero,
+                                         exactly(steps, "ELT-24"), 0);
     return exactly(settled.expected, settled.clause);
 }
+BINARY(pixelwise_codes)
 
 static assay_quantization pixelwise_span(const assay_problem *problem) {
     return assay_product_span(problem, elementwise_params(problem)->scale);
@@ -79,8 +82,9 @@ static uint32_t pixelwise_needs(const assay_problem *problem) {
     return (usual ? 0 : ASSAY_CAN_WIDE_SCALE) | assay_product_needs(problem, scale);
 }
 
-const Binary assay_binary_pixelwise_mul = {pixelwise_floats, pixelwise_codes, pixelwise_integers,
-                                           pixelwise_span,   pixelwise_needs, true};
+const Binary assay_binary_pixelwise_mul = {each_pixelwise_floats,   each_pixelwise_codes,
+                                           each_pixelwise_integers, pixelwise_span,
+                                           pixelwise_needs,         true};
 
 /* magnitude */
 
@@ -90,13 +94,13 @@ static uint64_t nearest_root(uint64_t square) {
     return root + (square > root * root + root);
 }
 
-static assay_interval magnitude(const assay_oracle *oracle, int64_t x, int64_t y) {
-    const double highest = oracle->output->highest;
-    if (elementwise_params(&oracle->problem)->norm == ASSAY_MAGNITUDE_L1) {
+static Interval magnitude(const assay_oracle *oracle, int64_t x, int64_t y) {
+    const double highest = oracle->output.highest;
+    if (oracle->params.elementwise.norm == ASSAY_MAGNITUDE_L1) {
         return exactly(lesser((double)(llabs(x) + llabs(y)), highest), "ELT-25");
     }
     const uint64_t square = (uint64_t)(x * x) + (uint64_t)(y * y);
-    assay_interval interval = exactly(lesser((double)nearest_root(square), highest), "ELT-26");
+    Interval interval = exactly(lesser((double)nearest_root(square), highest), "ELT-26");
     if (!oracle->strict) {
         const double root = sqrt((double)square);
         const double reach = 0.5 + FLOAT_EVALUATION * root;
@@ -105,37 +109,40 @@ static assay_interval magnitude(const assay_oracle *oracle, int64_t x, int64_t y
     }
     return interval;
 }
+ON_INTEGERS(magnitude)
 
-const Binary assay_binary_magnitude = {.of_integers = magnitude};
+const Binary assay_binary_magnitude = {.of_integers = each_magnitude};
 
 /* phase */
 
 static double signed_step(double degrees) {
-    return fmod(floor(degrees * 256 / 360 + 0.5) + 256, 256);
+    const double step = floor(degrees * 256 / 360 + 0.5);
+    return step < 0 ? step + 256 : step;
 }
 
-static assay_interval signed_phase(double degrees, double error) {
+static Interval signed_phase(double degrees, double error) {
     const double lo = signed_step(degrees - error);
     const double hi = signed_step(degrees + error);
-    return (assay_interval){signed_step(degrees), lo, hi, "ELT-27",
-                            lo > hi ? ASSAY_RULE_WRAPS : ASSAY_RULE_WITHIN};
+    return (Interval){signed_step(degrees), lo, hi, "ELT-27",
+                      lo > hi ? ASSAY_RULE_WRAPS : ASSAY_RULE_WITHIN};
 }
 
-static assay_interval unsigned_phase(double degrees, double error, bool may_round_up) {
+static Interval unsigned_phase(double degrees, double error, bool may_round_up) {
     const double folded = degrees < 0 ? degrees + 180 : degrees;
     const double lo = greater(floor(folded - error), 0);
     const double hi = lesser(floor(folded + error + (may_round_up ? 0.5 : 0)), 180);
-    return (assay_interval){floor(folded), lo, hi, "ELT-28", ASSAY_RULE_WITHIN};
+    return (Interval){floor(folded), lo, hi, "ELT-28", ASSAY_RULE_WITHIN};
 }
 
-static assay_interval phase(const assay_oracle *oracle, int64_t x, int64_t y) {
+static Interval phase(const assay_oracle *oracle, int64_t x, int64_t y) {
     const bool whole_eighths = x == 0 || y == 0 || llabs(x) == llabs(y);
     const double computed = atan2((double)y, (double)x) * 180 / PI;
     const double degrees = whole_eighths ? rint(computed) : computed;
     const double error = !oracle->strict ? 0.1 : whole_eighths ? 0 : 0x1p-12;
-    return elementwise_params(&oracle->problem)->range == ASSAY_PHASE_SIGNED
+    return oracle->params.elementwise.range == ASSAY_PHASE_SIGNED
                ? signed_phase(degrees, error)
                : unsigned_phase(degrees, error, !oracle->strict);
 }
+ON_INTEGERS(phase)
 
-const Binary assay_binary_phase = {.of_integers = phase};
+const Binary assay_binary_phase = {.of_integers = each_phase};

@@ -6,12 +6,12 @@
 
 /* NUM-1. The operands and the product may pass through the accumulator, so a narrower output may be
  * rounded twice even at `strict`. */
-static inline assay_interval times_factor(const assay_oracle *oracle, double factor, double x,
-                                          const char *clause) {
-    const int32_t type = accumulator_type(oracle);
-    const double held = assay_round_to(type, factor) * assay_round_to(type, x);
-    assay_interval interval = one_operation(oracle, factor * x, clause);
-    admit(&interval, exactly(assay_round_to(type, held), NULL));
+static inline Interval times_factor(const assay_oracle *oracle, double factor, double x,
+                                    const char *clause) {
+    const assay_format *format = &oracle->accumulator;
+    const double held = round_to_float(format, factor) * round_to_float(format, x);
+    Interval interval = one_operation(oracle, factor * x, clause);
+    admit(&interval, exactly(round_to_float(format, held), NULL));
     return interval;
 }
 

@@ -18,18 +18,38 @@ bool assay_add_axis(const assay_tensor *x, int32_t axis, uint32_t *axes, assay_e
 
 int64_t assay_group_size(const assay_tensor *x, uint32_t axes);
 
-int64_t assay_group_count(const assay_tensor *x, uint32_t axes);
-
-/* The number of the group that holds the element at `at`. */
-int64_t assay_group_at(const assay_tensor *x, uint32_t axes, const int64_t *at);
-
 /* Sets the terms of an operator that works on groups of its first input, and what that needs. */
 void assay_describe_groups(const assay_tensor *x, uint32_t axes, assay_traits *traits);
 
-typedef void (*Visit)(const assay_oracle *oracle, void *group, double x);
+/* A group along one axis of the first input. */
+typedef struct {
+    const char *elements;
+    int64_t stride;
+    int64_t size;
+} Line;
 
-/* Shows each element, as load_run reads it, to its group's entry in an array. */
-void assay_visit_groups(const assay_oracle *oracle, const assay_tensor *x, uint32_t axes,
-                        Visit visit, void *groups, size_t entry_size);
+/* Reads up to BATCH elements of a line from `start`, as load_run does. Returns how many. */
+static inline int64_t load_line(const assay_oracle *oracle, const Line *line, int64_t start,
+                                double *values) {
+    const assay_tensor *x = &oracle->problem.in[0];
+    const int64_t count = lesser_count(BATCH, line->size - start);
+    load_centered(x->type, line->elements + start * line->stride, line->stride,
+                  assay_tensor_zero(x, 0), count, values);
+    return count;
+}
+
+/* What an operator needs to know about each line along an axis before it can evaluate its elements. */
+typedef struct {
+    int32_t axis;
+    void (*summarize)(const assay_oracle *oracle, const Line *line, void *summary);
+    size_t size; /* of a summary */
+} Summaries;
+
+/* A method's `prepare`. */
+void *assay_prepare_summaries(const assay_oracle *oracle, const Summaries *summaries);
+
+/* The summary of the line through the element at `at`, which is prepared or else written to `room`. */
+const void *assay_summary_at(const assay_oracle *oracle, const Summaries *summaries,
+                             const int64_t *at, void *room);
 
 #endif

@@ -33,18 +33,22 @@ static void limiter_describe(const assay_problem *problem, assay_traits *traits)
                                           upper_limit(traits->op, problem->params));
 }
 
-static assay_interval limit_float(const assay_oracle *oracle, double x, double unused) {
+static STAGE void limit_floats(const assay_oracle *oracle, const double *x, const double *unused,
+                               int64_t count, Intervals *intervals) {
     (void)unused;
-    const Params *params = oracle->problem.params;
-    return exactly(limit(x, lower_limit(oracle->op, params), upper_limit(oracle->op, params)),
-                   "ACT-2");
+    const double lo = lower_limit(oracle->op, oracle->problem.params);
+    const double hi = upper_limit(oracle->op, oracle->problem.params);
+    FOR_EACH(i, count) {
+        put(intervals, i, exactly(limit(x[i], lo, hi), "ACT-2"));
+    }
 }
 
-static void limit_codes(const assay_oracle *oracle, const double *x, int64_t count,
-                        assay_interval *intervals) {
+static STAGE void limit_codes(const assay_oracle *shared, const double *x, int64_t count,
+                              Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
     const assay_tensor *input = &oracle->problem.in[0];
     const assay_quantization *q = &input->quantization;
-    const Rescale rescale = assay_rescale_between(input, &oracle->problem.out, true);
+    const Rescale rescale = rescale_between(input, &oracle->problem.out, true);
     const double limits[2] = {lower_limit(oracle->op, oracle->problem.params),
                               upper_limit(oracle->op, oracle->problem.params)};
     double declared[2];   /* the limits as codes less the zero point, by the declared scheme */
@@ -61,31 +65,39 @@ static void limit_codes(const assay_oracle *oracle, const double *x, int64_t cou
             assay_round_to(input->type, floor(exact[end] + reach) + q->zero) - q->zero;
     }
     const double offsets = fabs((double)q->zero);
-    for (int64_t i = 0; i < count; i++) {
-        intervals[i] = assay_settle_scaled(oracle, limit(x[i], declared[0], declared[1]), offsets,
-                                           &rescale, "ACT-3");
-        const double *const others[] = {exact, nearest[0], nearest[1]};
-        const bool near_a_limit = x[i] <= nearest[1][0] || x[i] >= nearest[0][1];
-        for (size_t k = 0; !oracle->strict && near_a_limit && k < ASSAY_COUNT_OF(others); k++) {
-            const double limited = limit(x[i], others[k][0], others[k][1]);
-            const assay_interval real = exactly(limited * rescale.real, NULL);
-            admit(&intervals[i],
-                  k == 0 ? assay_settle_code(oracle, intervals[i].expected, real, 0)
-                         : assay_settle_scaled(oracle, limited, offsets, &rescale, NULL));
+    FOR_EACH(i, count) {
+        put(intervals, i,
+            settle_scaled(oracle, limit(x[i], declared[0], declared[1]), offsets, rescale,
+                          "ACT-3"));
+    }
+    const double *const others[] = {exact, nearest[0], nearest[1]};
+    const double inner[2] = {nearest[1][0], nearest[0][1]};
+    for (size_t k = 0; !oracle->strict && k < ASSAY_COUNT_OF(others); k++) {
+        const double lo = others[k][0];
+        const double hi = others[k][1];
+        FOR_EACH(i, count) {
+            Interval interval = interval_at(intervals, i);
+            const double limited = limit(x[i], lo, hi);
+            const Interval real = exactly(limited * rescale.real, NULL);
+            if (x[i] <= inner[0] || x[i] >= inner[1]) {
+                interval = admitting(
+                    interval, k == 0 ? settle_code(oracle, interval.expected, real, 0)
+                                     : settle_scaled(oracle, limited, offsets, rescale, NULL));
+            }
+            put(intervals, i, interval);
         }
     }
 }
 
-static void limiter_evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                             assay_interval *intervals) {
-    double x[LONGEST_RUN];
-    load_run(&oracle->problem.in[0], at, count, x);
+static void limiter_evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                             Intervals *intervals) {
+    PER_OUTPUT(double, x);
+    load_range(&oracle->problem.in[0], first, count, x);
     if (oracle->quantized) {
         limit_codes(oracle, x, count, intervals);
-        return;
-    }
-    for (int64_t i = 0; i < count; i++) {
-        intervals[i] = assay_settle_float(oracle, assay_apply(oracle, limit_float, x[i], 0));
+    } else {
+        assay_apply(oracle, limit_floats, x, NULL, count, intervals);
+        assay_settle_floats(oracle, count, intervals);
     }
 }
 

@@ -9,6 +9,13 @@ typedef struct {
     double count;
 } Window;
 
+typedef struct {
+    PER_OUTPUT(double, squares);
+    PER_OUTPUT(double, special);
+    PER_OUTPUT(double, flushed);
+    PER_OUTPUT(double, count);
+} Windows;
+
 /* How far the window reaches each way on an axis of NHWC. */
 static int64_t reach_on(const Params *params, int32_t axis) {
     static const bool spans[][4] = {
@@ -39,21 +46,20 @@ static double coefficient(const Params *params) {
     return params->alpha / (params->scaled ? rows * params->size : 1);
 }
 
-static assay_interval lrn(const assay_oracle *oracle, double x, const Window *window) {
-    const Params *params = oracle->problem.params;
+static Interval lrn(const assay_oracle *oracle, double c, double x, Window window) {
+    const Params *params = &oracle->params.normalization;
     const Steps steps = steps_of(oracle);
     const double tiny = underflow_error(oracle);
-    const double min_normal = oracle->accumulator->min_normal;
-    const double c = coefficient(params);
-    const double base = params->kappa + c * (window->squares + window->special);
+    const double min_normal = oracle->accumulator.min_normal;
+    const double base = params->kappa + c * (window.squares + window.special);
     const double y = x / pow(base, params->beta);
-    if (window->special != 0) {
+    if (window.special != 0) {
         return from_special(oracle, exactly(y, NULL));
     }
 
-    const double growth = expm1((window->count + 3) * steps.rounding + steps.division);
-    const double base_error = growth * base + c * (window->flushed + window->count * tiny) +
-                              tiny * (window->count + 2 + (c < min_normal ? window->squares : 0));
+    const double growth = expm1((window.count + 3) * steps.rounding + steps.division);
+    const double base_error = growth * base + c * (window.flushed + window.count * tiny) +
+                              tiny * (window.count + 2 + (c < min_normal ? window.squares : 0));
     if (!(base > base_error)) {
         return anything(y, "NORM-2");
     }
@@ -62,38 +68,42 @@ static assay_interval lrn(const assay_oracle *oracle, double x, const Window *wi
             params->beta * (steps.logarithm + steps.rounding) * greater(1, fabs(log(base))));
     const double least = pow(base - base_error, params->beta) / spread;
     const double most = pow(base + base_error, params->beta) * spread;
-    if (overflows(oracle, greater(window->squares * (1 + growth), base + base_error)) ||
+    if (overflows(oracle, greater(window.squares * (1 + growth), base + base_error)) ||
         overflows(oracle, most) || !(least >= min_normal)) {
         return anything(y, "NUM-6");
     }
     /* The reciprocal of a large power is subnormal. */
     const double lost =
         input_error(oracle, x) / least + tiny * (1 + (most * min_normal > 1 ? 4 * fabs(x) : 0));
-    return (assay_interval){y, lesser(x / least, x / most) - lost,
-                            greater(x / least, x / most) + lost, "NORM-4", ASSAY_RULE_WITHIN};
+    return (Interval){y, lesser(x / least, x / most) - lost, greater(x / least, x / most) + lost,
+                      "NORM-4", ASSAY_RULE_WITHIN};
 }
 
 /* Adds the cells of one pixel that lie `shift` channels from each output. There is at least one. */
-static void add_cells(const assay_oracle *oracle, const int64_t *pixel, int64_t shift,
-                      int64_t count, Window *windows) {
-    const assay_tensor *x = &oracle->problem.in[0];
+static STAGE void add_cells(const assay_oracle *shared, const int64_t *pixel, int64_t shift,
+                            int64_t start, int64_t count, Windows *windows) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const assay_tensor *x = &shared->problem.in[0];
     const int64_t skipped = -lesser_count(0, pixel[3] + shift);
     const int64_t end = lesser_count(count, x->shape[3] - pixel[3] - shift);
-    double cells[LONGEST_RUN];
+    PER_OUTPUT(double, cells);
     load_run(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], pixel[3] + shift + skipped},
              end - skipped, cells);
-    for (int64_t i = skipped; i < end; i++) {
-        const double cell = cells[i - skipped];
+    FOR_EACH(k, end - skipped) {
+        const int64_t i = start + skipped + k;
+        const double cell = cells[k];
         const double moved = input_error(oracle, cell);
         const double kept = is_flushable(oracle, cell) ? 0 : finite_magnitude(cell);
-        *(isfinite(cell) ? &windows[i].squares : &windows[i].special) += cell * cell;
-        windows[i].flushed += moved * (moved + 2 * kept);
-        windows[i].count++;
+        windows->squares[i] += isfinite(cell) ? cell * cell : 0;
+        windows->special[i] += isfinite(cell) ? 0 : cell * cell;
+        windows->flushed[i] += moved * (moved + 2 * kept);
+        windows->count[i]++;
     }
 }
 
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
+static void add_windows(const assay_oracle *oracle, const Run *run, Windows *windows) {
+    const int64_t *at = run->at;
+    const int64_t count = run->count;
     const assay_tensor *input = &oracle->problem.in[0];
     int64_t before[4];
     int64_t after[4];
@@ -102,20 +112,37 @@ static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t coun
         before[axis] = lesser_count(reach, at[axis] + (axis == 3 ? count - 1 : 0));
         after[axis] = lesser_count(reach, input->shape[axis] - 1 - at[axis]);
     }
-    Window windows[LONGEST_RUN];
-    memset(windows, 0, (size_t)count * sizeof *windows);
     for (int64_t h = at[1] - before[1]; h <= at[1] + after[1]; h++) {
         for (int64_t w = at[2] - before[2]; w <= at[2] + after[2]; w++) {
             for (int64_t shift = -before[3]; shift <= after[3]; shift++) {
-                add_cells(oracle, (const int64_t[]){at[0], h, w, at[3]}, shift, count, windows);
+                add_cells(oracle, (const int64_t[]){at[0], h, w, at[3]}, shift, run->done, count,
+                          windows);
             }
         }
     }
-    double x[LONGEST_RUN];
-    load_run(input, at, count, x);
-    for (int64_t i = 0; i < count; i++) {
-        intervals[i] = assay_settle_float(oracle, lrn(oracle, x[i], &windows[i]));
+}
+
+static STAGE void bound(const assay_oracle *shared, const Windows *windows, const double *x,
+                        int64_t count, Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const double c = coefficient(&oracle->params.normalization);
+    FOR_EACH(i, count) {
+        const Window window = {windows->squares[i], windows->special[i], windows->flushed[i],
+                               windows->count[i]};
+        put(intervals, i, lrn(oracle, c, x[i], window));
     }
+}
+
+static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    Windows windows = {0};
+    FOR_EACH_RUN(run, &oracle->problem.in[0], first, count) {
+        add_windows(oracle, &run, &windows);
+    }
+    PER_OUTPUT(double, x);
+    load_range(&oracle->problem.in[0], first, count, x);
+    bound(oracle, &windows, x, count, intervals);
+    assay_settle_floats(oracle, count, intervals);
 }
 
 const assay_method assay_lrn_method = {.shape = shape, .describe = describe, .evaluate = evaluate};

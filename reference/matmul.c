@@ -61,27 +61,25 @@ static int64_t matrix_at(const assay_tensor *y, int32_t rank, const int64_t *at)
     return matrix;
 }
 
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
+static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
     const Weights *weights = oracle->prepared;
-    const int32_t rank = oracle->problem.out.rank;
-    const int64_t matrix = matrix_at(&oracle->problem.in[1], rank, at);
-    const int64_t column = at[rank - 1];
-    const assay_tensor x = assay_broadcast_view(&oracle->problem.in[0], &oracle->problem.out, 2);
-    int64_t row[ASSAY_MAX_RANK] = {0};
-    memcpy(row, at, (size_t)(rank - 1) * sizeof *at);
-
+    const assay_tensor *out = &oracle->problem.out;
+    const assay_tensor x = assay_broadcast_view(&oracle->problem.in[0], out, 2);
     Dots dots;
-    Profile profile = EMPTY_PROFILE;
-    assay_dots_start(&dots, count);
-    assay_dots_add(oracle, &dots, &profile, &x, row, weights->depth,
-                   weights->values + matrix * weights->depth * weights->columns + column);
-    const Profile *y = weights->profiles + matrix * weights->columns + column;
-    for (int64_t j = 0; j < count; j++) {
-        const Sum sum =
-            assay_sum_of_products(oracle, dots.value[j], dots.magnitude[j], &profile, &y[j]);
-        intervals[j] = assay_settle_sum(oracle, sum, column + j, NULL);
+    FOR_EACH_RUN(run, out, first, count) {
+        const int64_t matrix = matrix_at(&oracle->problem.in[1], out->rank, run.at);
+        const float *y = weights->values + matrix * weights->depth * weights->columns;
+        int64_t row[ASSAY_MAX_RANK];
+        memcpy(row, run.at, sizeof row);
+        row[out->rank - 1] = 0;
+        Terms terms;
+        assay_dots_start(oracle, &dots, &run, matrix, NULL);
+        assay_terms_start(&terms, &dots, run.done, run.count);
+        assay_terms_add(oracle, &terms, &x, row, weights->depth, y + run.at[out->rank - 1]);
+        assay_terms_finish(oracle, &terms);
     }
+    assay_dots_settle(oracle, &dots, count, intervals);
 }
 
 const assay_method assay_matmul_method = {

@@ -2,27 +2,45 @@
 #ifndef REFERENCE_METHOD_H
 #define REFERENCE_METHOD_H
 
-#include "assay/operator.h"
-#include "assay/oracle.h"
+#include "assay/activation.h"
+#include "assay/conversion.h"
+#include "assay/elementwise.h"
+#include "assay/normalization.h"
+#include "reference/batch.h"
+#include "reference/builds.h"
 #include "reference/fail.h"
+#include "reference/formats.h"
 #include "reference/rows.h"
+#include "reference/schemes.h"
 
-/* The longest run that `evaluate` gets, so that its working arrays fit on the stack. */
-#define LONGEST_RUN 256
-
+/* What a loop over a batch reads is here by value, so that LOCAL covers it. */
 struct assay_oracle {
-    assay_problem problem; /* with `params` filled in */
-    const assay_operator *op;
+    assay_problem problem; /* its `params` are those below */
+    union {
+        assay_activation_params activation;
+        assay_conversion_params conversion;
+        assay_elementwise_params elementwise;
+        assay_normalization_params normalization;
+        char bytes[ASSAY_MAX_PARAMS_SIZE];
+    } params;
+    const Build *build;
+    const assay_operator *op; /* that build's */
     assay_declarations declarations;
-    bool strict;
-    bool quantized; /* the output holds codes */
-    const assay_format *output;
-    const assay_format *accumulator;
-    bool narrows_inputs;    /* the inputs are floats that the accumulator may round (NUM-8) */
+    Scheme scheme;
+    Flag strict;
+    Flag quantized;     /* the output holds codes */
+    assay_format input; /* of the first */
+    assay_format output;
+    assay_format accumulator;
+    Flag narrows_inputs;    /* the inputs are floats that the accumulator may round (NUM-8) */
     double subnormal_below; /* an input is flushable under this; 0 at `strict` */
     double clamp[2];        /* the fused limits in real units */
     double code_limits[2];  /* the same as codes, by the declared scheme */
-    void *prepared;         /* one allocation of the method's `prepare` */
+    bool knows_prior;
+    double prior;
+    int32_t threads;
+    assay_for_each for_each;
+    void *prepared; /* one allocation of the method's `prepare` */
 };
 
 typedef struct assay_method {
@@ -33,14 +51,27 @@ typedef struct assay_method {
     assay_quantization (*quantization)(const assay_operator *op, const assay_problem *problem);
     /* Optional. Adds to `needs` and sets `terms`, for a problem that passed `shape`. */
     void (*describe)(const assay_problem *problem, assay_traits *traits);
-    /* Optional. Returns what all runs share, from one malloc, or NULL if memory is short. */
+    /* Optional. Returns what all batches share, from one malloc, or NULL if memory is short. */
     void *(*prepare)(const assay_oracle *oracle);
-    /* The intervals of `count` outputs along the last axis, from the coordinates `at`. */
-    void (*evaluate)(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals);
+    /* The intervals of a batch: `count` outputs from the index `first`. */
+    void (*evaluate)(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals);
     bool in_place;
     bool shares_terms; /* `prepare` goes over them once for all the outputs */
+    bool keeps;        /* it may give ASSAY_RULE_KEPT */
 } assay_method;
+
+static inline bool is_within(Interval interval, double value) {
+    return (interval.rule == ASSAY_RULE_WITHIN) & (value >= interval.lo) & (value <= interval.hi);
+}
+
+static inline bool accepts(Interval interval, double value) {
+    const bool within = is_within(interval, value);
+    const bool is_nan = isnan(value);
+    const bool at_an_end = (value >= interval.lo) | (value <= interval.hi);
+    return within | ((interval.rule == ASSAY_RULE_WRAPS) & at_an_end) |
+           ((interval.rule == ASSAY_RULE_NAN) & is_nan) | (interval.rule == ASSAY_RULE_ANY);
+}
 
 /* One schema row for the member `name` of a parameter struct, whose key is the same word. */
 #define FIELD(params, name, field_kind, least, most, text)                                         \
@@ -85,22 +116,41 @@ bool assay_broadcast_shape(const assay_tensor *a, const assay_tensor *b, int32_t
 assay_tensor assay_broadcast_view(const assay_tensor *tensor, const assay_tensor *out,
                                   int32_t kept);
 
-/* Reads along an axis: floats and integers as they are, codes less the zero point of `at`. */
+/* assay_load, less a zero point. */
+static inline void load_centered(int32_t type, const void *elements, int64_t stride, int32_t zero,
+                                 int64_t count, double *values) {
+    assay_load(type, elements, stride, count, values);
+    for (int64_t i = 0; zero && i < count; i++) {
+        values[i] -= zero;
+    }
+}
+
+/* Reads along an axis: floats and integers as they are, and codes less their one zero point. */
 static inline void load_along(const assay_tensor *tensor, const int64_t *at, int32_t axis,
                               int64_t count, double *values) {
-    assay_load(tensor->type, assay_tensor_at(tensor, at), tensor->strides[axis], count, values);
-    if (assay_type_is_quantized(tensor->type)) {
-        const assay_quantization *q = &tensor->quantization;
-        const int32_t zero = assay_tensor_zero(tensor, q->channel_zeros ? at[q->channel_axis] : 0);
-        for (int64_t i = 0; i < count; i++) {
-            values[i] -= zero;
-        }
-    }
+    load_centered(tensor->type, assay_tensor_at(tensor, at), tensor->strides[axis],
+                  assay_tensor_zero(tensor, 0), count, values);
 }
 
 static inline void load_run(const assay_tensor *tensor, const int64_t *at, int64_t count,
                             double *values) {
     load_along(tensor, at, tensor->rank - 1, count, values);
+}
+
+/* The same for the `count` elements from the index `first`. */
+static inline void load_range(const assay_tensor *tensor, int64_t first, int64_t count,
+                              double *values) {
+    const assay_tensor flat = flattened(tensor);
+    FOR_EACH_RUN(run, &flat, first, count) {
+        load_run(&flat, run.at, run.count, values + run.done);
+    }
+}
+
+/* The same for the elements that meet a batch of outputs, when the tensor is broadcast to them. */
+static inline void load_broadcast(const assay_oracle *oracle, const assay_tensor *tensor,
+                                  int64_t first, int64_t count, double *values) {
+    const assay_tensor view = assay_broadcast_view(tensor, &oracle->problem.out, 0);
+    load_range(&view, first, count, values);
 }
 
 #endif

@@ -5,10 +5,17 @@
 
 typedef assay_movement_params Params;
 
+/* How the source goes on for the outputs that follow along the last axis. */
+typedef struct {
+    int32_t axis;   /* of the input */
+    int64_t step;   /* along it, from one output to the next */
+    int64_t length; /* the most outputs for which that holds */
+} Stretch;
+
 typedef struct {
     bool (*shape)(const assay_problem *problem, assay_tensor *out, assay_error *error);
     /* Sets the input's coordinates for an output's. They may lie outside the input. */
-    void (*source)(const assay_problem *problem, const int64_t *at, int64_t *from);
+    Stretch (*source)(const assay_problem *problem, const int64_t *at, int64_t *from);
     const char *clause;
     int32_t outside; /* the rule for an output whose source lies outside */
 } Movement;
@@ -37,12 +44,13 @@ static bool copy_shape(const assay_problem *problem, assay_tensor *out, assay_er
     return fits || FAIL(error, "x of the shape %s does not fit in out", assay_shape_text(x).text);
 }
 
-static void copy_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
+static Stretch copy_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
     const int32_t extra = problem->out.rank - problem->in[0].rank;
     memcpy(from, at + extra, (size_t)problem->in[0].rank * sizeof *at);
     for (int32_t axis = 0; axis < extra; axis++) {
         from[0] = at[axis] > 0 ? -1 : from[0];
     }
+    return (Stretch){problem->in[0].rank - 1, 1, BATCH};
 }
 
 static int64_t permuted(const assay_problem *problem, int32_t axis) {
@@ -64,10 +72,11 @@ static bool transpose_shape(const assay_problem *problem, assay_tensor *out, ass
            FAIL(error, "perm names each axis from 0 to %" PRId32 " once", x->rank - 1);
 }
 
-static void transpose_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
+static Stretch transpose_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
     for (int32_t axis = 0; axis < problem->out.rank; axis++) {
         from[permuted(problem, axis)] = at[axis];
     }
+    return (Stretch){(int32_t)permuted(problem, problem->out.rank - 1), 1, BATCH};
 }
 
 static bool pad_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
@@ -85,10 +94,11 @@ static bool pad_shape(const assay_problem *problem, assay_tensor *out, assay_err
     return true;
 }
 
-static void pad_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
+static Stretch pad_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
     for (int32_t axis = 0; axis < problem->out.rank; axis++) {
         from[axis] = at[axis] - listed(&((const Params *)problem->params)->before, axis, 0);
     }
+    return (Stretch){problem->in[0].rank - 1, 1, BATCH};
 }
 
 static bool shuffle_shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
@@ -101,11 +111,12 @@ static bool shuffle_shape(const assay_problem *problem, assay_tensor *out, assay
     return assay_same_shape(problem, out, error);
 }
 
-static void shuffle_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
+static Stretch shuffle_source(const assay_problem *problem, const int64_t *at, int64_t *from) {
     const int32_t groups = ((const Params *)problem->params)->groups;
     const int32_t last = problem->out.rank - 1;
     memcpy(from, at, (size_t)last * sizeof *at);
     from[last] = at[last] % groups * (problem->out.shape[last] / groups) + at[last] / groups;
+    return (Stretch){last, problem->out.shape[last] / groups, groups - at[last] % groups};
 }
 
 static bool shape(const assay_problem *problem, assay_tensor *out, assay_error *error) {
@@ -124,32 +135,48 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
     traits->needs |= keeps && larger ? ASSAY_CAN_LARGER_OUT : 0;
 }
 
-static void evaluate(const assay_oracle *oracle, const int64_t *first, int64_t count,
-                     assay_interval *intervals) {
+/* Gives the next outputs of a run whose sources all lie inside or all outside. Returns how many. */
+static int64_t move_stretch(const assay_oracle *oracle, const Run *run, Intervals *intervals) {
     const Movement *movement = oracle->op->details;
     const assay_tensor *x = &oracle->problem.in[0];
-    int64_t at[ASSAY_MAX_RANK];
-    memcpy(at, first, (size_t)oracle->problem.out.rank * sizeof *at);
-    for (int64_t i = 0; i < count; i++, at[oracle->problem.out.rank - 1]++) {
-        int64_t from[ASSAY_MAX_RANK];
-        movement->source(&oracle->problem, at, from);
-        bool inside = true;
-        for (int32_t axis = 0; axis < x->rank; axis++) {
-            inside = inside && from[axis] >= 0 && from[axis] < x->shape[axis];
-        }
-        double value = assay_tensor_zero(x, 0);
-        if (inside) {
-            assay_load(x->type, assay_tensor_at(x, from), 0, 1, &value);
-        }
-        const bool plain_copy = movement->outside == ASSAY_RULE_KEPT && inside;
-        intervals[i] = exactly(value, plain_copy || isnan(value) ? "MOVE-1" : movement->clause);
-        intervals[i].rule = !inside        ? movement->outside
-                            : isnan(value) ? ASSAY_RULE_NAN
-                                           : ASSAY_RULE_WITHIN;
+    int64_t from[ASSAY_MAX_RANK];
+    const Stretch stretch = movement->source(&oracle->problem, run->at, from);
+    bool inside = true;
+    for (int32_t axis = 0; axis < x->rank; axis++) {
+        inside = inside && from[axis] >= 0 && from[axis] < x->shape[axis];
+    }
+    const int64_t position = from[stretch.axis];
+    const int64_t to_edge = inside         ? x->shape[stretch.axis] - position
+                            : position < 0 ? -position
+                                           : BATCH;
+    const int64_t count = lesser_count(lesser_count(run->count, stretch.length), to_edge);
+    double *values = intervals->expected + run->done;
+    if (inside) {
+        assay_load(x->type, assay_tensor_at(x, from), stretch.step * x->strides[stretch.axis],
+                   count, values);
+    }
+    const double zero = assay_tensor_zero(x, 0);
+    const char *clause =
+        movement->outside == ASSAY_RULE_KEPT && inside ? "MOVE-1" : movement->clause;
+    const int64_t rule = inside ? ASSAY_RULE_WITHIN : movement->outside;
+    for (int64_t i = 0; i < count; i++) {
+        const double value = inside ? values[i] : zero;
+        put(intervals, run->done + i,
+            (Interval){value, value, value, isnan(value) ? "MOVE-1" : clause,
+                       isnan(value) ? ASSAY_RULE_NAN : rule});
+    }
+    return count;
+}
+
+static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
+        run.count = move_stretch(oracle, &run, intervals);
     }
 }
 
-static const assay_method method = {.shape = shape, .describe = describe, .evaluate = evaluate};
+static const assay_method method = {
+    .shape = shape, .describe = describe, .evaluate = evaluate, .keeps = true};
 
 #define AXIS_FIELD(name, most, text)                                                               \
     { #name, text, ASSAY_FIELD_LIST, offsetof(Params, name), ASSAY_MAX_RANK, 0, most, NULL }

@@ -19,7 +19,7 @@ typedef struct {
 
 static inline Steps steps_of(const assay_oracle *oracle) {
     /* k roundings stay within a factor of exp(k u), with room for the reference's own error. */
-    const double u = gamma_of(1, oracle->accumulator->unit) + LIBM_ERROR;
+    const double u = gamma_of(1, oracle->accumulator.unit) + LIBM_ERROR;
     return oracle->strict ? (Steps){u, 2 * u, u, 4 * u, 4 * u, 4 * u}
                           : (Steps){u, 6 * u, 6 * u, 8 * u, 64 * u, 32 * u};
 }
@@ -27,9 +27,8 @@ static inline Steps steps_of(const assay_oracle *oracle) {
 /* The most that NUM-5 and NUM-8 let an input move. */
 static inline double input_error(const assay_oracle *oracle, double input) {
     const double rounding = fabs(held_input(oracle, input) - input);
-    return is_flushable(oracle, input) ? oracle->subnormal_below
-           : isfinite(rounding)        ? rounding
-                                       : 0;
+    const double finite = isfinite(rounding) ? rounding : 0;
+    return is_flushable(oracle, input) ? oracle->subnormal_below : finite;
 }
 
 static inline double finite_magnitude(double value) {
@@ -37,7 +36,7 @@ static inline double finite_magnitude(double value) {
 }
 
 static inline bool overflows(const assay_oracle *oracle, double intermediate) {
-    return !(intermediate <= oracle->accumulator->highest);
+    return !(intermediate <= oracle->accumulator.highest);
 }
 
 extern const assay_method assay_lrn_method;

@@ -1,12 +1,10 @@
 #include "assay/number.h"
 
-#include <float.h>
-
-#include "reference/arithmetic.h"
+#include "reference/formats.h"
 
 static const assay_format formats[ASSAY_TYPE_COUNT] = {
     [ASSAY_ABSENT] = {"absent", 0, 0, 0, 0},
-    [ASSAY_F32] = {"f32", -FLT_MAX, FLT_MAX, 0x1p-24, 0x1p-126},
+    [ASSAY_F32] = BINARY32,
     [ASSAY_F16] = {"f16", -65504, 65504, 0x1p-11, 0x1p-14},
     [ASSAY_BF16] = {"bf16", -0x1.fep127, 0x1.fep127, 0x1p-8, 0x1p-126},
     [ASSAY_U8] = {"u8", 0, UINT8_MAX, 0, 0},
@@ -32,34 +30,27 @@ int32_t assay_type_named(const char *name) {
 }
 
 double assay_ulp(int32_t type, double value) {
-    const assay_format *format = assay_format_of(type);
-    if (!assay_type_is_float(type)) {
-        return 1;
-    }
-    return 2 * format->unit * limit(binade(value), format->min_normal, binade(format->highest));
+    return ulp_of(assay_format_of(type), value);
 }
 
 double assay_round_to(int32_t type, double value) {
-    if (ASSAY_LIKELY(type == ASSAY_F32)) {
-        return (float)value;
-    }
-    const assay_format *format = assay_format_of(type);
-    if (!assay_type_is_float(type)) {
-        /* Adding zero makes a negative zero positive, as an integer's is. */
-        return isnan(value) ? 0 : rint(limit(value, format->lowest, format->highest)) + 0.0;
-    }
-    const double ulp = assay_ulp(type, value);
-    const double rounded = rint(value / ulp) * ulp;
-    return fabs(rounded) > format->highest ? copysign(INFINITY, value) : rounded;
+    return round_to(assay_format_of(type), value);
+}
+
+static float float_of(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 static double from_f16(uint16_t bits) {
-    const uint64_t exponent = (bits >> 10) & 0x1f;
-    const uint32_t fraction = bits & 0x3ff;
-    const double special = fraction ? NAN : INFINITY;
-    const double normal = from_bits((exponent + 1023 - 15) << 52 | (uint64_t)fraction << 42);
-    const double magnitude = exponent == 0 ? fraction * 0x1p-24 : exponent == 31 ? special : normal;
-    return bits >> 15 ? -magnitude : magnitude;
+    const uint32_t rest = (uint32_t)(bits & 0x7fff) << 13;
+    const float normal = float_of(rest + ((127 - 15) << 23));
+    /* Read with the least normal exponent, a subnormal is too large by its hidden bit. */
+    const float subnormal = 2 * normal - 0x1p-14F;
+    const float finite = normal < 0x1p-14F ? subnormal : normal;
+    const float special = normal > 0x1p16F ? NAN : INFINITY;
+    return copysignf(normal < 0x1p16F ? finite : special, float_of((uint32_t)bits << 16));
 }
 
 /* The value is already one of the type's. */
@@ -76,10 +67,7 @@ static uint16_t to_f16(double value) {
 }
 
 static double from_bf16(uint16_t bits) {
-    const uint32_t wide = (uint32_t)bits << 16;
-    float value;
-    memcpy(&value, &wide, sizeof value);
-    return value;
+    return float_of((uint32_t)bits << 16);
 }
 
 static uint16_t to_bf16(double value) {
@@ -102,21 +90,35 @@ static uint16_t to_bf16(double value) {
     CASE(ASSAY_QS8, int8_t, (double), (int8_t))                                                    \
     CASE(ASSAY_QS16, int16_t, (double), (int16_t))
 
+/* A loop over the elements' bytes. With the stride as a constant, it becomes vector code. */
+#define EACH_ELEMENT(storage, body)                                                                \
+    if (stride == (int64_t)sizeof(storage)) {                                                      \
+        for (int64_t i = 0; i < count; i++) {                                                      \
+            const int64_t offset = i * (int64_t)sizeof(storage);                                   \
+            body                                                                                   \
+        }                                                                                          \
+    } else {                                                                                       \
+        for (int64_t i = 0; i < count; i++) {                                                      \
+            const int64_t offset = i * stride;                                                     \
+            body                                                                                   \
+        }                                                                                          \
+    }
+
 #define LOAD(name, storage, decode, encode)                                                        \
     case name:                                                                                     \
-        for (int64_t i = 0; i < count; i++) {                                                      \
+        EACH_ELEMENT(storage, {                                                                    \
             storage element;                                                                       \
-            memcpy(&element, (const char *)elements + i * stride, sizeof element);                 \
+            memcpy(&element, (const char *)elements + offset, sizeof element);                     \
             values[i] = decode(element);                                                           \
-        }                                                                                          \
+        })                                                                                         \
         break;
 
 #define STORE(name, storage, decode, encode)                                                       \
     case name:                                                                                     \
-        for (int64_t i = 0; i < count; i++) {                                                      \
-            const storage element = encode(assay_round_to(name, values[i]));                       \
-            memcpy((char *)elements + i * stride, &element, sizeof element);                       \
-        }                                                                                          \
+        EACH_ELEMENT(storage, {                                                                    \
+            const storage element = encode(round_to(&formats[name], values[i]));                   \
+            memcpy((char *)elements + offset, &element, sizeof element);                           \
+        })                                                                                         \
         break;
 
 void assay_load(int32_t type, const void *elements, int64_t stride, int64_t count, double *values) {

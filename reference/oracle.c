@@ -1,7 +1,6 @@
 /* Driving an operator's method over a range of outputs, and judging values against it. */
 #include <stdlib.h>
 
-#include "assay/rounding.h"
 #include "reference/method.h"
 
 static bool check_policy(const assay_policy *policy, assay_error *error) {
@@ -35,56 +34,72 @@ static void set_limits(assay_oracle *oracle) {
     }
 }
 
-/* The oracle keeps its own copies of the parameters and the prior value. */
-typedef struct {
-    assay_oracle oracle;
-    bool knows_prior;
-    double prior;
-    ASSAY_ALIGN(4) char params[ASSAY_MAX_PARAMS_SIZE];
-} OwnedOracle;
+static void on_this_thread(int64_t count, int64_t cost, int32_t threads, assay_task task,
+                           void *context) {
+    (void)cost;
+    (void)threads;
+    task(context, 0, count);
+}
 
-assay_oracle *assay_oracle_new(const assay_problem *problem, const assay_policy *policy,
-                               assay_error *error) {
-    static const assay_policy default_policy = {0};
-    policy = policy ? policy : &default_policy;
+assay_oracle *assay_oracle_of_build(const Build *build, const assay_problem *problem,
+                                    const assay_policy *policy, assay_error *error) {
     assay_traits traits;
     if (!assay_problem_check(problem, &traits, error) || !check_policy(policy, error) ||
         !check_data(problem, traits.op, error)) {
         return NULL;
     }
-    const int32_t accumulator = policy->declarations.accumulator;
-    assay_oracle made = {
-        .problem = assay_with_params(problem, traits.op),
-        .op = traits.op,
-        .declarations = policy->declarations,
-        .strict = policy->level == ASSAY_STRICT,
-        .quantized = assay_type_is_quantized(problem->out.type),
-        .output = assay_format_of(problem->out.type),
-        .accumulator = assay_format_of(accumulator ? accumulator : ASSAY_F32),
-    };
-    made.narrows_inputs = assay_type_is_float(problem->in[0].type) && accumulator &&
-                          accumulator != ASSAY_F32 && accumulator != problem->in[0].type;
-    if (!made.strict && assay_type_is_float(problem->in[0].type)) {
-        made.subnormal_below =
-            greater(assay_format_of(problem->in[0].type)->min_normal, made.accumulator->min_normal);
-    }
-    set_limits(&made);
-
-    void *(*const prepare)(const assay_oracle *) = made.op->method->prepare;
-    OwnedOracle *owned = malloc(sizeof *owned);
-    made.prepared = prepare ? prepare(&made) : NULL;
-    if (!owned || (prepare && !made.prepared)) {
-        free(made.prepared);
-        free(owned);
+    assay_oracle *oracle = malloc(sizeof *oracle);
+    if (!oracle) {
         assay_set_error(error, "out of memory");
         return NULL;
     }
-    made.problem.params =
-        memcpy(owned->params, made.problem.params, (size_t)made.op->family->params_size);
-    owned->oracle = made;
-    owned->knows_prior = policy->prior != NULL;
-    owned->prior = policy->prior ? *policy->prior : 0;
-    return &owned->oracle;
+    const int32_t input = problem->in[0].type;
+    const int32_t accumulator =
+        policy->declarations.accumulator ? policy->declarations.accumulator : ASSAY_F32;
+    *oracle = (assay_oracle){
+        .problem = assay_with_params(problem, traits.op),
+        .build = build,
+        .op = build->operator_named(traits.op->name),
+        .declarations = policy->declarations,
+        .scheme = assay_scheme(policy->declarations.rounding),
+        .strict = policy->level == ASSAY_STRICT,
+        .quantized = assay_type_is_quantized(problem->out.type),
+        .input = *assay_format_of(input),
+        .output = *assay_format_of(problem->out.type),
+        .accumulator = *assay_format_of(accumulator),
+        .narrows_inputs =
+            assay_type_is_float(input) && accumulator != ASSAY_F32 && accumulator != input,
+        .knows_prior = policy->prior != NULL,
+        .prior = policy->prior ? *policy->prior : 0,
+        .threads = policy->threads,
+        .for_each = policy->for_each ? policy->for_each : on_this_thread,
+    };
+    oracle->problem.params = memcpy(oracle->params.bytes, oracle->problem.params,
+                                    (size_t)traits.op->family->params_size);
+    if (!oracle->strict && assay_type_is_float(input)) {
+        oracle->subnormal_below = greater(oracle->input.min_normal, oracle->accumulator.min_normal);
+    }
+    set_limits(oracle);
+
+    void *(*const prepare)(const assay_oracle *) = oracle->op->method->prepare;
+    oracle->prepared = prepare ? prepare(oracle) : NULL;
+    if (prepare && !oracle->prepared) {
+        free(oracle);
+        assay_set_error(error, "out of memory");
+        return NULL;
+    }
+    return oracle;
+}
+
+assay_oracle *assay_oracle_new(const assay_problem *problem, const assay_policy *policy,
+                               assay_error *error) {
+    static const assay_policy default_policy = {0};
+    policy = policy ? policy : &default_policy;
+    int32_t position = 0;
+    while (policy->vector_math && assay_build_at(position + 1)) {
+        position++;
+    }
+    return assay_oracle_of_build(assay_build_at(position), problem, policy, error);
 }
 
 void assay_oracle_free(assay_oracle *oracle) {
@@ -107,27 +122,22 @@ bool assay_oracle_evaluate(const assay_oracle *oracle, int64_t first, int64_t co
     if (!check_request(oracle, first, count, intervals, error)) {
         return false;
     }
-    const assay_tensor *out = &oracle->problem.out;
-    for (Run run = first_run(out, first, count, LONGEST_RUN); run.count; next_run(out, &run)) {
-        oracle->op->method->evaluate(oracle, run.at, run.count, intervals + run.done);
+    for (int64_t done = 0; done < count; done += BATCH) {
+        const int64_t length = lesser_count(BATCH, count - done);
+        Intervals batch;
+        oracle->op->method->evaluate(oracle, first + done, length, &batch);
+        for (int64_t i = 0; i < length; i++) {
+            intervals[done + i] = published(interval_at(&batch, i));
+        }
     }
     return true;
 }
 
 bool assay_interval_accepts(const assay_interval *interval, double value) {
-    switch (interval ? interval->rule : -1) {
-    case ASSAY_RULE_WITHIN:
-        return value >= interval->lo && value <= interval->hi;
-    case ASSAY_RULE_NAN:
-        return isnan(value);
-    case ASSAY_RULE_ANY:
-    case ASSAY_RULE_KEPT:
-        return true;
-    case ASSAY_RULE_WRAPS:
-        return value >= interval->lo || value <= interval->hi;
-    default:
-        return false;
-    }
+    return interval &&
+           (interval->rule == ASSAY_RULE_KEPT ||
+            accepts((Interval){.lo = interval->lo, .hi = interval->hi, .rule = interval->rule},
+                    value));
 }
 
 static bool outranks(double size, int64_t index, double other_size, int64_t other_index) {
@@ -157,66 +167,15 @@ void assay_judgement_merge(assay_judgement *total, const assay_judgement *part) 
     total->wrong += part->wrong;
 }
 
-/* What ASSAY_RULE_KEPT comes to. */
-static assay_interval as_before(const assay_oracle *oracle, const char *clause) {
-    const OwnedOracle *owned = (const OwnedOracle *)oracle;
-    const int32_t known = isnan(owned->prior) ? ASSAY_RULE_NAN : ASSAY_RULE_WITHIN;
-    return (assay_interval){owned->prior, owned->prior, owned->prior, clause,
-                            owned->knows_prior ? known : ASSAY_RULE_ANY};
-}
-
-static bool is_right(int32_t type, const assay_interval *interval, double value) {
-    return assay_interval_accepts(interval, value) &&
-           (assay_type_is_float(type) || interval->rule == ASSAY_RULE_ANY ||
-            value == assay_round_to(type, value));
-}
-
-static void measure(const assay_oracle *oracle, const assay_interval *interval, int64_t index,
-                    double got, assay_judgement *found) {
-    const double expected = interval->expected;
-    if (interval->rule != ASSAY_RULE_WITHIN || !isfinite(expected) ||
-        fabs(expected) < oracle->output->min_normal ||
-        (isinf(got) && assay_interval_accepts(interval, got))) {
-        return;
-    }
-    const double distance = isnan(got) ? INFINITY : fabs(got - expected);
-    const double reach = fabs((got > expected ? interval->hi : interval->lo) - expected);
-    const double ulp = assay_ulp(oracle->problem.out.type, expected);
-    const assay_deviation own = {distance / ulp, distance / limit(reach, ulp, 0x1p1023), index, got,
-                                 expected};
-    found->worst = own.share > found->worst.share ? own : found->worst;
-    found->largest = own.error > found->largest.error ? own : found->largest;
-}
-
 bool assay_oracle_judge(const assay_oracle *oracle, int64_t first, int64_t count,
                         const double *actual, assay_judgement *judgement, assay_error *error) {
     if (!check_request(oracle, first, count, judgement ? actual : NULL, error)) {
         return false;
     }
-    const assay_tensor *out = &oracle->problem.out;
-    assay_judgement found = {0};
-    assay_interval intervals[LONGEST_RUN];
-    for (Run run = first_run(out, first, count, LONGEST_RUN); run.count; next_run(out, &run)) {
-        oracle->op->method->evaluate(oracle, run.at, run.count, intervals);
-        for (int64_t i = 0; i < run.count; i++) {
-            const double got = actual[run.done + i];
-            if (ASSAY_UNLIKELY(intervals[i].rule == ASSAY_RULE_KEPT)) {
-                intervals[i] = as_before(oracle, intervals[i].clause);
-            }
-            found.judged += intervals[i].rule != ASSAY_RULE_ANY;
-            measure(oracle, &intervals[i], first + run.done + i, got, &found);
-            if (ASSAY_LIKELY(is_right(out->type, &intervals[i], got))) {
-                continue;
-            }
-            found.last_index = first + run.done + i;
-            if (found.wrong++ == 0) {
-                found.index = first + run.done + i;
-                found.got = got;
-                found.interval = intervals[i];
-            }
-        }
+    for (int64_t done = 0; done < count; done += BATCH) {
+        oracle->build->judge(oracle, first + done, lesser_count(BATCH, count - done), actual + done,
+                             judgement);
     }
-    assay_judgement_merge(judgement, &found);
     return true;
 }
 
@@ -224,10 +183,10 @@ bool assay_compute(const assay_problem *problem, const assay_policy *policy, ass
     assay_oracle *oracle = assay_oracle_new(problem, policy, error);
     bool done = oracle != NULL;
     const int64_t total = done ? assay_tensor_count(&problem->out) : 0;
-    for (int64_t first = 0; done && first < total; first += LONGEST_RUN) {
-        const int64_t count = lesser_count(LONGEST_RUN, total - first);
-        assay_interval intervals[LONGEST_RUN] = {{0}};
-        double values[LONGEST_RUN];
+    for (int64_t first = 0; done && first < total; first += BATCH) {
+        const int64_t count = lesser_count(BATCH, total - first);
+        assay_interval intervals[BATCH] = {{0}};
+        double values[BATCH];
         done = assay_oracle_evaluate(oracle, first, count, intervals, error);
         /* Each stretch of results is written when a kept element or the block's end follows it. */
         for (int64_t i = 0, start = 0; done && i <= count; i++) {
@@ -253,9 +212,9 @@ bool assay_judge(const assay_problem *problem, const assay_policy *policy,
     assay_oracle *oracle = assay_oracle_new(problem, policy, error);
     bool done = oracle != NULL;
     const int64_t total = done ? assay_tensor_count(&problem->out) : 0;
-    for (int64_t first = 0; done && first < total; first += LONGEST_RUN) {
-        const int64_t count = lesser_count(LONGEST_RUN, total - first);
-        double values[LONGEST_RUN];
+    for (int64_t first = 0; done && first < total; first += BATCH) {
+        const int64_t count = lesser_count(BATCH, total - first);
+        double values[BATCH];
         done = assay_tensor_read(&problem->out, first, count, values, error) &&
                assay_oracle_judge(oracle, first, count, values, judgement, error);
     }

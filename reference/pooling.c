@@ -6,25 +6,13 @@
 
 typedef assay_pooling_params Params;
 
-/* What the real cells of one window and channel come to. */
 typedef struct {
-    Aggregate all;
-    double squares;
-} Tally;
-
-typedef struct {
-    double real;    /* the number of real cells */
-    double divisor; /* D of POOL-7 */
-    bool padded;    /* some cell is not real */
-    bool overhangs; /* some cell is beyond the padding */
-} Window;
-
-typedef assay_interval (*Pool)(const assay_oracle *oracle, const Window *window,
-                               const Tally *tally);
-
-typedef struct {
-    Pool pool;
+    SettleAggregates settle;
     void (*describe)(const assay_problem *problem, assay_traits *traits);
+    bool averages;
+    const char *clause;
+    const char *quantized_clause;
+    const char *padded_clause; /* where some cell is not real */
 } Pooling;
 
 static void find_slides(const assay_problem *problem, Slide *slides) {
@@ -63,49 +51,8 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
     ((const Pooling *)traits->op->details)->describe(problem, traits);
 }
 
-/* The clause to cite: that of the window's edge if it meets one. */
-static const char *clause_of(const Window *window, const char *padded, const char *plain) {
-    return window->overhangs ? "POOL-2" : window->padded ? padded : plain;
-}
-
-static assay_interval max_pool(const assay_oracle *oracle, const Window *window,
-                               const Tally *tally) {
-    const char *clause = clause_of(window, "POOL-5", "POOL-4");
-    if (window->real == 0) {
-        return assay_settle(oracle, anything(-INFINITY, "POOL-3"));
-    }
-    return assay_aggregate_maximum(oracle, &tally->all, window->real, clause);
-}
-
 static void max_describe(const assay_problem *problem, assay_traits *traits) {
     traits->needs |= assay_rescale_need(&problem->out, problem->in[0].quantization);
-}
-
-static assay_interval avg_pool(const assay_oracle *oracle, const Window *window,
-                               const Tally *tally) {
-    const char *clause = clause_of(window, "POOL-7", oracle->quantized ? "POOL-8" : "POOL-6");
-    if (window->divisor == 0) {
-        return assay_settle(oracle, anything(0, "POOL-3"));
-    }
-    return assay_aggregate_mean(oracle, &tally->all, window->divisor, clause);
-}
-
-static assay_interval l2_pool(const assay_oracle *oracle, const Window *window,
-                              const Tally *tally) {
-    if (window->divisor == 0) {
-        return assay_settle(oracle, anything(0, "POOL-3"));
-    }
-    const Profile *x = &tally->all.profile;
-    Sum sum = assay_sum_of_products(oracle, tally->squares, tally->squares, x, x);
-    /* A flushable cell is multiplied by itself, never by a larger one. */
-    sum.flushed = x->flushable * oracle->subnormal_below * oracle->subnormal_below;
-    assay_interval root =
-        assay_mean_interval(oracle, sum, window->divisor, clause_of(window, "POOL-7", "POOL-9"));
-    const double error = 6 * oracle->accumulator->unit;
-    root.expected = sqrt(root.expected);
-    root.lo = sqrt(greater(root.lo, 0)) * (1 - error);
-    root.hi = sqrt(root.hi) * (1 + error);
-    return assay_settle_float(oracle, root);
 }
 
 static void avg_describe(const assay_problem *problem, assay_traits *traits) {
@@ -121,42 +68,55 @@ static double cell_count(const Cells *cells) {
     return (double)(cells[0].end - cells[0].first) * (double)(cells[1].end - cells[1].first);
 }
 
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
+/* Aggregates the windows of a run of outputs. Returns how many cells each of them stands for. */
+static double pool(const assay_oracle *oracle, const Slide *slides, const Run *run,
+                   Aggregates *all) {
     const Params *params = oracle->problem.params;
-    Slide slides[2];
-    find_slides(&oracle->problem, slides);
+    const Pooling *pooling = oracle->op->details;
+    const int64_t *at = run->at;
     const Cells real[2] = {assay_slide_cells(&slides[0], at[1], false),
                            assay_slide_cells(&slides[1], at[2], false)};
     const Cells counted[2] = {assay_slide_cells(&slides[0], at[1], true),
                               assay_slide_cells(&slides[1], at[2], true)};
     const double cells = (double)slides[0].window * (double)slides[1].window;
-    const Window window = {
-        .real = cell_count(real),
-        .divisor = cell_count(params->exclude_pad ? real : counted),
-        .padded = cell_count(real) < cells,
-        .overhangs = cell_count(counted) < cells,
-    };
-
-    Tally tallies[LONGEST_RUN];
-    for (int64_t c = 0; c < count; c++) {
-        tallies[c] = (Tally){EMPTY_AGGREGATE, 0};
-    }
+    /* For an average, this is D of POOL-7. */
+    const double size = cell_count(pooling->averages && !params->exclude_pad ? counted : real);
+    const char *plain = oracle->quantized ? pooling->quantized_clause : pooling->clause;
+    const char *clause = cell_count(counted) < cells ? "POOL-2"
+                         : cell_count(real) < cells  ? pooling->padded_clause
+                                                     : plain;
+    assay_aggregates_start(all, run->done, run->count, size, clause);
     for (int64_t v = real[0].first; v < real[0].end; v++) {
         for (int64_t u = real[1].first; u < real[1].end; u++) {
             const int64_t cell[] = {at[0], real[0].origin + v * slides[0].dilation,
                                     real[1].origin + u * slides[1].dilation, at[3]};
-            double x[LONGEST_RUN];
-            load_run(&oracle->problem.in[0], cell, count, x);
-            for (int64_t c = 0; c < count; c++) {
-                aggregate_add(oracle, &tallies[c].all, x[c]);
-                tallies[c].squares += x[c] * x[c];
-            }
+            PER_OUTPUT(double, x);
+            load_run(&oracle->problem.in[0], cell, run->count, x);
+            assay_aggregate_each(oracle, all, run->done, x, run->count);
         }
     }
-    const Pool pool = ((const Pooling *)oracle->op->details)->pool;
-    for (int64_t c = 0; c < count; c++) {
-        intervals[c] = pool(oracle, &window, &tallies[c]);
+    return size;
+}
+
+static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    const Pooling *pooling = oracle->op->details;
+    Slide slides[2];
+    find_slides(&oracle->problem, slides);
+    Aggregates all;
+    bool some_empty = false;
+    FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
+        some_empty |= pool(oracle, slides, &run, &all) == 0;
+    }
+    pooling->settle(oracle, &all, count, intervals);
+    if (some_empty) {
+        Intervals empty;
+        put(&empty, 0, anything(pooling->averages ? 0 : -INFINITY, "POOL-3"));
+        assay_settle(oracle, 1, &empty);
+        for (int64_t i = 0; i < count; i++) {
+            put(intervals, i,
+                all.count[i] == 0 ? interval_at(&empty, 0) : interval_at(intervals, i));
+        }
     }
 }
 
@@ -181,11 +141,12 @@ static const Params defaults = {.window = {2, 2}, .stride = {1, 1}, .dilation = 
 
 static const assay_operator operators[] = {
     {"max_pool", "the largest cell of each window", FAMILY, FLOATS " qu8 qs8", KEYS, &defaults,
-     &method, &(const Pooling){max_pool, max_describe}},
+     &method,
+     &(const Pooling){assay_settle_maxima, max_describe, false, "POOL-4", "POOL-4", "POOL-5"}},
     {"avg_pool", "the average of each window", FAMILY, FLOATS " qu8 qs8", KEYS, &defaults, &method,
-     &(const Pooling){avg_pool, avg_describe}},
+     &(const Pooling){assay_settle_means, avg_describe, true, "POOL-6", "POOL-8", "POOL-7"}},
     {"l2_pool", "the root mean square of each window", FAMILY, FLOATS, KEYS, &defaults, &method,
-     &(const Pooling){l2_pool, avg_describe}},
+     &(const Pooling){assay_settle_roots, avg_describe, true, "POOL-9", NULL, "POOL-7"}},
     {0},
 };
 

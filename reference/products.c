@@ -1,115 +1,104 @@
 #include "reference/products.h"
 
-#include <stdlib.h>
-
 enum {
     X,
     W,
     BIAS
 };
 
-Weights *assay_pack_weights(const assay_oracle *oracle, const assay_tensor *view, int64_t depth) {
-    const int64_t count = assay_tensor_count(view);
-    const int64_t columns = view->shape[view->rank - 1];
-    const int64_t sums = count / depth;
-    const double size =
-        sizeof(Weights) + (double)sums * sizeof(Profile) + (double)count * sizeof(float);
-    Weights *weights = size < (double)(SIZE_MAX / 2) ? malloc((size_t)size) : NULL;
-    if (!weights) {
-        return NULL;
+STAGE void assay_dots_start(const assay_oracle *oracle, Dots *dots, const Run *run, int64_t matrix,
+                            const char *situation) {
+    const assay_problem *problem = &oracle->problem;
+    const Weights *weights = oracle->prepared;
+    const int64_t column = run->at[problem->out.rank - 1];
+    const double *profiles = weights->profiles + matrix * weights->columns + column;
+    const int64_t pitch = weights->pitch;
+    const int64_t start = run->done;
+    const int64_t count = run->count;
+    const char *of_codes = is_per_channel(&problem->in[W]) ? "LIN-11" : "LIN-5";
+    const char *plain = oracle->quantized                ? of_codes
+                        : problem->out.type == ASSAY_S32 ? "LIN-12"
+                                                         : "LIN-4";
+    const char *clause = situation ? situation : plain;
+    FOR_EACH(o, count) {
+        dots->value[start + o] = 0;
+        dots->magnitude[start + o] = 0;
+        dots->bias[start + o] = 0;
+        dots->clause[start + o] = clause;
+        put_profile(dots->x, BATCH, start + o, EMPTY_PROFILE);
+        put_profile(dots->w, BATCH, start + o, profile_at(profiles, pitch, o));
     }
-    Profile *profiles = (Profile *)(weights + 1);
-    *weights = (Weights){depth, columns, profiles, (float *)(profiles + sums)};
-    for (int64_t i = 0; i < sums; i++) {
-        profiles[i] = EMPTY_PROFILE;
+    if (problem->in[BIAS].type != ASSAY_ABSENT) {
+        load_run(&problem->in[BIAS], &column, count, dots->bias + start);
     }
-    for (Run run = first_run(view, 0, count, LONGEST_RUN); run.count; next_run(view, &run)) {
-        const int64_t column = run.at[view->rank - 1];
-        Profile *own = profiles + run.done / (depth * columns) * columns + column;
-        double values[LONGEST_RUN];
-        assay_load(view->type, assay_tensor_at(view, run.at), view->strides[view->rank - 1],
-                   run.count, values);
-        for (int64_t i = 0; i < run.count; i++) {
-            const double value = values[i] - assay_tensor_zero(view, column + i);
-            weights->values[run.done + i] = (float)value;
-            profile_add(oracle, &own[i], value);
-        }
-    }
-    return weights;
-}
-
-void assay_dots_start(Dots *dots, int64_t count) {
-    dots->count = count;
-    for (int64_t o = 0; o < count; o++) {
-        dots->value[o] = 0;
-        dots->magnitude[o] = 0;
+    const assay_quantization *q = &problem->in[W].quantization;
+    if (oracle->quantized) {
+        const float *scales = q->channel_scales ? q->channel_scales + column : &q->scale;
+        assay_load(ASSAY_F32, scales, q->channel_scales ? sizeof *scales : 0, count,
+                   dots->w_scale + start);
     }
 }
 
-void assay_dots_add(const assay_oracle *oracle, Dots *dots, Profile *profile, const assay_tensor *x,
-                    const int64_t *at, int64_t depth, const float *rows) {
-    const int64_t columns = ((const Weights *)oracle->prepared)->columns;
-    const int64_t count = dots->count;
-    int64_t from[ASSAY_MAX_RANK];
-    memcpy(from, at, (size_t)x->rank * sizeof *at);
-    for (int64_t start = 0; start < depth; start += LONGEST_RUN) {
-        const int64_t length = lesser_count(LONGEST_RUN, depth - start);
-        double values[LONGEST_RUN];
-        from[x->rank - 1] = at[x->rank - 1] + start;
-        load_run(x, from, length, values);
-        for (int64_t k = 0; k < length; k++) {
-            const float *row = rows + (start + k) * columns;
-            profile_add(oracle, profile, values[k]);
-            for (int64_t o = 0; o < count; o++) {
-                const double product = values[k] * row[o];
-                dots->value[o] += product;
-                dots->magnitude[o] += fabs(product);
-            }
-        }
-    }
-}
-
-static double bias_of(const assay_oracle *oracle, int64_t channel) {
-    double bias = 0;
-    if (oracle->problem.in[BIAS].type != ASSAY_ABSENT) {
-        load_run(&oracle->problem.in[BIAS], &channel, 1, &bias);
-    }
-    return bias;
-}
-
-static Rescale rescale_of(const assay_problem *problem, int64_t channel) {
-    const assay_linear_params *params = problem->params;
-    if (params->multiplier) {
-        return assay_rescale_fixed((assay_multiplier){params->multiplier, params->shift});
-    }
+static Rescale rescale_of(const assay_problem *problem, assay_multiplier given, float w_scale) {
     const float x_scale = problem->in[X].quantization.scale;
-    const float w_scale = assay_tensor_scale(&problem->in[W], channel);
     const float out_scale = problem->out.quantization.scale;
-    return assay_rescale((double)x_scale * w_scale / out_scale, x_scale * w_scale / out_scale,
-                         true);
+    return given.multiplier ? rescale_fixed(given)
+                            : rescale_by((double)x_scale * w_scale / out_scale,
+                                         x_scale * w_scale / out_scale, true);
 }
 
-static assay_interval settle_accumulator(const assay_oracle *oracle, double accumulator,
-                                         double bias, int64_t channel, const char *situation) {
-    if (!oracle->quantized) {
-        return exactly(assay_round_to(ASSAY_S32, accumulator), situation ? situation : "LIN-12");
+static assay_multiplier given_multiplier(const assay_problem *problem) {
+    const assay_linear_params *params = problem->params;
+    return (assay_multiplier){params->multiplier, params->shift};
+}
+
+static Interval biased_dot(const assay_oracle *oracle, const Dots *dots, int64_t i) {
+    Sum sum = dot_at(oracle, dots, i);
+    sum_add(oracle, &sum, dots->bias[i]);
+    return sum_interval(oracle, &sum, dots->clause[i]);
+}
+
+static STAGE void bound_floats(const assay_oracle *shared, const Dots *dots, int64_t count,
+                               Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    FOR_EACH(i, count) {
+        put(intervals, i, biased_dot(oracle, dots, i));
     }
-    const char *plain = is_per_channel(&oracle->problem.in[W]) ? "LIN-11" : "LIN-5";
-    const Rescale rescale = rescale_of(&oracle->problem, channel);
-    return assay_settle_scaled(oracle, accumulator, fabs(bias), &rescale,
-                               situation ? situation : plain);
 }
 
-assay_interval assay_settle_sum(const assay_oracle *oracle, Sum sum, int64_t channel,
-                                const char *situation) {
-    const double bias = bias_of(oracle, channel);
-    assay_sum_add(oracle, &sum, bias);
+static STAGE void settle_accumulators(const assay_oracle *shared, const Dots *dots, int64_t count,
+                                      Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const assay_multiplier given = given_multiplier(&shared->problem);
+    if (oracle->quantized) {
+        FOR_EACH(i, count) {
+            const double bias = dots->bias[i];
+            const Rescale rescale = rescale_of(&oracle->problem, given, (float)dots->w_scale[i]);
+            put(intervals, i,
+                settle_scaled(oracle, dots->value[i] + bias, fabs(bias), rescale, dots->clause[i]));
+        }
+    } else {
+        FOR_EACH(i, count) {
+            put(intervals, i,
+                exactly(round_to_integer(&oracle->output, dots->value[i] + dots->bias[i]),
+                        dots->clause[i]));
+        }
+    }
+    FOR_EACH(i, count) {
+        const Interval interval = interval_at(intervals, i);
+        const bool overflows = dots->magnitude[i] + fabs(dots->bias[i]) > INT32_MAX;
+        put(intervals, i, overflows ? anything(interval.expected, "NUM-6") : interval);
+    }
+}
+
+void assay_dots_settle(const assay_oracle *oracle, const Dots *dots, int64_t count,
+                       Intervals *intervals) {
     if (assay_type_is_float(oracle->problem.out.type)) {
-        return assay_settle_float(
-            oracle, assay_sum_interval(oracle, &sum, situation ? situation : "LIN-4"));
+        bound_floats(oracle, dots, count, intervals);
+        assay_settle_floats(oracle, count, intervals);
+    } else {
+        settle_accumulators(oracle, dots, count, intervals);
     }
-    const assay_interval interval = settle_accumulator(oracle, sum.value, bias, channel, situation);
-    return sum.magnitude > INT32_MAX ? anything(interval.expected, "NUM-6") : interval;
 }
 
 bool assay_check_output_stage(const assay_problem *problem, int64_t channels, assay_error *error) {
@@ -123,8 +112,7 @@ bool assay_check_output_stage(const assay_problem *problem, int64_t channels, as
         (params->clamp[0] > -INFINITY || params->clamp[1] < INFINITY)) {
         return FAIL(error, "an s32 output is the accumulator itself, and takes no clamp");
     }
-    return assay_check_multiplier(problem, (assay_multiplier){params->multiplier, params->shift},
-                                  error);
+    return assay_check_multiplier(problem, given_multiplier(problem), error);
 }
 
 /* How many channels have a quantization of their own. */
@@ -177,8 +165,9 @@ uint32_t assay_output_stage_needs(const assay_problem *problem) {
         needs |=
             w->type == ASSAY_QS8 && assay_tensor_zero(w, channel) ? ASSAY_CAN_OFFSET_WEIGHTS : 0;
         if (assay_type_is_quantized(problem->out.type)) {
-            needs |= wide_scale_need(assay_multiplier_value(rescale_of(problem, channel).fixed),
-                                     0x1p-32, 1);
+            const Rescale rescale =
+                rescale_of(problem, given_multiplier(problem), assay_tensor_scale(w, channel));
+            needs |= wide_scale_need(multiplier_value(rescale.fixed), 0x1p-32, 1);
         }
     }
     return needs;

@@ -7,8 +7,7 @@
 typedef assay_reduction_params Params;
 
 typedef struct {
-    assay_interval (*settle)(const assay_oracle *oracle, const Aggregate *all, double count,
-                             const char *clause);
+    SettleAggregates settle;
     const char *clause;
     const char *quantized_clause;
     bool rescales; /* an output with a scale of its own is usual */
@@ -51,33 +50,41 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
     }
 }
 
-static void add(const assay_oracle *oracle, void *all, double x) {
-    aggregate_add(oracle, all, x);
-}
-
-static void evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
-    const Reduction *reduction = oracle->op->details;
-    const uint32_t axes = axes_of(&oracle->problem);
-
-    /* The part of x that this run depends on. */
+/* Aggregates the part of x that a run of outputs depends on. */
+static void reduce(const assay_oracle *oracle, uint32_t axes, const int64_t *at, int64_t start,
+                   int64_t count, Aggregates *all) {
     assay_tensor part = oracle->problem.in[0];
     part.data = assay_tensor_at(&part, at);
     for (int32_t axis = 0; axis < part.rank; axis++) {
         const int64_t outputs = axis == part.rank - 1 ? count : 1;
         part.shape[axis] = has_axis(axes, axis) ? part.shape[axis] : outputs;
     }
+    const int64_t total = assay_tensor_count(&part);
+    const int64_t most = BATCH / count * count;
+    for (int64_t done = 0; done < total; done += most) {
+        const int64_t length = lesser_count(most, total - done);
+        PER_OUTPUT(double, x);
+        load_range(&part, done, length, x);
+        if (count == 1) {
+            assay_aggregate_all(oracle, all, start, x, length);
+        }
+        for (int64_t k = 0; count > 1 && k < length; k += count) {
+            assay_aggregate_each(oracle, all, start, x + k, count);
+        }
+    }
+}
 
-    Aggregate groups[LONGEST_RUN];
-    for (int64_t i = 0; i < count; i++) {
-        groups[i] = EMPTY_AGGREGATE;
+static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                     Intervals *intervals) {
+    const Reduction *reduction = oracle->op->details;
+    const uint32_t axes = axes_of(&oracle->problem);
+    Aggregates all;
+    assay_aggregates_start(&all, 0, count, (double)assay_group_size(&oracle->problem.in[0], axes),
+                           oracle->quantized ? reduction->quantized_clause : reduction->clause);
+    FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
+        reduce(oracle, axes, run.at, run.done, run.count, &all);
     }
-    assay_visit_groups(oracle, &part, axes, add, groups, sizeof *groups);
-    const double size = (double)assay_group_size(&part, axes);
-    const char *clause = oracle->quantized ? reduction->quantized_clause : reduction->clause;
-    for (int64_t i = 0; i < count; i++) {
-        intervals[i] = reduction->settle(oracle, &groups[i], size, clause);
-    }
+    reduction->settle(oracle, &all, count, intervals);
 }
 
 static const assay_method method = {.shape = shape, .describe = describe, .evaluate = evaluate};
@@ -100,12 +107,11 @@ static const Params defaults = {0};
 
 static const assay_operator operators[] = {
     {"reduce_sum", "the sum along some axes", FAMILY, "f32 f16 bf16 s32 qu8 qs8", "axes", &defaults,
-     &method, &(const Reduction){assay_aggregate_sum, "RED-2", "RED-3", true}},
+     &method, &(const Reduction){assay_settle_sums, "RED-2", "RED-3", true}},
     {"reduce_mean", "the mean along some axes", FAMILY, "f32 f16 bf16 qu8 qs8", "axes", &defaults,
-     &method, &(const Reduction){assay_aggregate_mean, "RED-4", "RED-5", true}},
+     &method, &(const Reduction){assay_settle_means, "RED-4", "RED-5", true}},
     {"reduce_max", "the largest element along some axes", FAMILY, "f32 f16 bf16 s32 qu8 qs8",
-     "axes", &defaults, &method,
-     &(const Reduction){assay_aggregate_maximum, "RED-6", "RED-6", false}},
+     "axes", &defaults, &method, &(const Reduction){assay_settle_maxima, "RED-6", "RED-6", false}},
     {0},
 };
 

@@ -41,6 +41,30 @@ static ASSAY_INLINE void next_run(const assay_tensor *tensor, Run *run) {
     measure_run(tensor, run);
 }
 
+/* Walks a range that is not empty. */
+#define FOR_EACH_RUN(run, tensor, first, length)                                                   \
+    for (Run run = first_run(tensor, first, length, length); (run).count || !(run).done;           \
+         next_run(tensor, &(run)))
+
+/* The same elements in the same order with the longest possible rows: a dense tensor is one row. */
+static inline assay_tensor flattened(const assay_tensor *tensor) {
+    assay_tensor flat = *tensor;
+    flat.rank = 0;
+    for (int32_t axis = 0; axis < tensor->rank; axis++) {
+        const int64_t extent = tensor->shape[axis];
+        const int32_t last = flat.rank - 1;
+        if (last >= 0 && (extent == 1 || flat.shape[last] == 1 ||
+                          flat.strides[last] == extent * tensor->strides[axis])) {
+            flat.shape[last] *= extent;
+            flat.strides[last] = extent == 1 ? flat.strides[last] : tensor->strides[axis];
+        } else {
+            flat.shape[flat.rank] = extent;
+            flat.strides[flat.rank++] = tensor->strides[axis];
+        }
+    }
+    return flat;
+}
+
 /* Checks a tensor, and that it has data. */
 ASSAY_INTERNAL bool assay_check_data(const assay_tensor *tensor, assay_error *error);
 

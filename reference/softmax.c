@@ -1,24 +1,40 @@
 /* softmax and log_softmax. Bounds are found for the logarithm, where errors add. */
-#include <stdlib.h>
-
 #include "reference/codes.h"
 #include "reference/groups.h"
 #include "reference/normalization.h"
 
-/* Sums are of exponentials, each over that of the row's largest element. */
+/* S is the sum of the exponentials, each over that of the row's largest element. */
 typedef struct {
     double top;      /* the largest x */
-    double ties;     /* how many elements equal `top` */
-    double rest;     /* the sum for the others, kept apart so that a tiny one is not lost */
-    double lower;    /* the sum for all, with every exponent at the bottom of its range */
-    double upper;    /* and at the top */
     double log_sum;  /* log S */
     double log_lo;   /* the least that a kernel may find for it */
     double log_hi;   /* and the most */
     double absolute; /* the absolute error of one exponential */
-    bool special;
-    bool overflows;
+    int64_t state;
 } Row;
+
+enum {
+    ORDINARY,
+    SPECIAL,
+    OVERFLOWING
+};
+
+/* The row of each output of a batch. */
+typedef struct {
+    PER_OUTPUT(double, top);
+    PER_OUTPUT(double, log_sum);
+    PER_OUTPUT(double, log_lo);
+    PER_OUTPUT(double, log_hi);
+    PER_OUTPUT(double, absolute);
+    PER_OUTPUT(int64_t, state);
+} Rows;
+
+typedef struct {
+    double ties;  /* how many elements equal the top */
+    double rest;  /* the sum for the others, kept apart so that a tiny one is not lost */
+    double lower; /* the sum for all, with every exponent at the bottom of its range */
+    double upper; /* and at the top */
+} Sums;
 
 static uint32_t axis_of(const assay_problem *problem) {
     uint32_t axes = 0;
@@ -46,135 +62,215 @@ static void describe(const assay_problem *problem, assay_traits *traits) {
 }
 
 /* What takes a loaded element to its exponent. */
-static double factor(const assay_oracle *oracle) {
-    const double beta = ((const Params *)oracle->problem.params)->beta;
-    return oracle->quantized ? beta * oracle->problem.in[0].quantization.scale : beta;
+typedef struct {
+    double beta;
+    double zero;      /* the magnitude of the zero point */
+    double roundings; /* of the product */
+} Scaling;
+
+static Scaling scaling_of(const assay_oracle *oracle) {
+    const assay_tensor *input = &oracle->problem.in[0];
+    const double beta = oracle->params.normalization.beta;
+    if (oracle->quantized) {
+        return (Scaling){beta * input->quantization.scale, fabs((double)input->quantization.zero),
+                         2};
+    }
+    const bool exact =
+        oracle->strict && beta == binade(beta) && oracle->accumulator.unit <= oracle->input.unit;
+    return (Scaling){beta, 0, exact ? 0 : 2};
 }
 
 /* NORM-6: the exponent beta (x - top) and its range. */
-static assay_interval exponent(const assay_oracle *oracle, const Row *row, double x) {
-    const assay_tensor *input = &oracle->problem.in[0];
-    const double beta = factor(oracle);
-    const bool scales_exactly = oracle->strict && !oracle->quantized && beta == binade(beta) &&
-                                oracle->accumulator->unit <= assay_format_of(input->type)->unit;
-    const double scaled = beta * (fabs(x) + fabs((double)assay_tensor_zero(input, 0)));
-    const double d = beta * (x - row->top);
-    const double error =
-        steps_of(oracle).rounding * (4 * fabs(d) + (scales_exactly ? 0 : 2 * scaled));
-    assay_interval range = around(d, error + beta * input_error(oracle, x), NULL);
-    const bool sinks =
-        overflows(oracle, greater(row->top - x, -beta * x)) || input_overflows(oracle, x);
+static Interval exponent(const assay_oracle *oracle, Scaling scaling, double top, double x) {
+    const double beta = scaling.beta;
+    const double scaled = beta * (fabs(x) + scaling.zero);
+    const double d = beta * (x - top);
+    const double error = steps_of(oracle).rounding * (4 * fabs(d) + scaling.roundings * scaled);
+    Interval range = around(d, error + beta * input_error(oracle, x), NULL);
+    const bool lost = input_overflows(oracle, x);
+    const bool sinks = lost | overflows(oracle, greater(top - x, -beta * x));
     range.lo = sinks ? -INFINITY : range.lo;
     return range;
 }
 
-static void find_top(const assay_oracle *oracle, void *group, double x) {
-    (void)oracle;
-    Row *row = group;
-    row->top = isnan(x) ? x : greater(row->top, x);
-    row->special |= !isfinite(x);
+/* Sets the row's top, and its state so far. */
+static STAGE void find_top(const assay_oracle *oracle, const Line *line, Row *row) {
+    double top = -INFINITY;
+    int64_t nans = 0;
+    int64_t specials = 0;
+    for (int64_t start = 0; start < line->size; start += BATCH) {
+        PER_OUTPUT(double, x);
+        const int64_t count = load_line(oracle, line, start, x);
+        FOR_EACH_WITH(reduction(max : top) reduction(+ : nans, specials), i, count) {
+            top = greater(top, x[i]);
+            nans += isnan(x[i]) != 0;
+            specials += !isfinite(x[i]);
+        }
+    }
+    row->top = nans ? NAN : top;
+    row->state = specials ? SPECIAL : ORDINARY;
 }
 
-/* Until the row is finished, log_lo and log_hi hold the range of the top's exponent. */
-static void add_exponential(const assay_oracle *oracle, void *group, double x) {
-    Row *row = group;
-    const assay_interval d = exponent(oracle, row, x);
-    *(d.expected == 0 ? &row->ties : &row->rest) += exp(d.expected);
-    row->lower += exp(lesser(d.lo - row->log_lo, 0));
-    row->upper += exp(d.hi - row->log_hi);
+/* Takes the values and both ends of some intervals to their exponentials. */
+static STAGE void exponentiate(Intervals *intervals, int64_t count) {
+    double *const members[] = {intervals->expected, intervals->lo, intervals->hi};
+    for (size_t k = 0; k < ASSAY_COUNT_OF(members); k++) {
+        double *values = members[k];
+        FOR_EACH(i, count) {
+            values[i] = exp_of(values[i]);
+        }
+    }
 }
 
-static void finish_row(const assay_oracle *oracle, Row *row, double n) {
+/* `range` is that of the top's own exponent. */
+static STAGE Sums add_exponentials(const assay_oracle *shared, const Line *line, double top,
+                                   Interval range) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const Scaling scaling = scaling_of(oracle);
+    double ties = 0;
+    double rest = 0;
+    double lower = 0;
+    double upper = 0;
+    for (int64_t start = 0; start < line->size; start += BATCH) {
+        PER_OUTPUT(double, x);
+        const int64_t count = load_line(shared, line, start, x);
+        Intervals powers;
+        FOR_EACH(i, count) {
+            const Interval d = exponent(oracle, scaling, top, x[i]);
+            x[i] = d.expected;
+            powers.expected[i] = d.expected;
+            powers.lo[i] = lesser(d.lo - range.lo, 0);
+            powers.hi[i] = d.hi - range.hi;
+        }
+        exponentiate(&powers, count);
+        FOR_EACH_WITH(reduction(+ : ties, rest, lower, upper), i, count) {
+            const double power = powers.expected[i];
+            ties += x[i] == 0 ? 1.0 : 0.0;
+            rest += x[i] == 0 ? 0 : power;
+            lower += powers.lo[i];
+            upper += powers.hi[i];
+        }
+    }
+    return (Sums){ties, rest, lower, upper};
+}
+
+static void summarize(const assay_oracle *oracle, const Line *line, void *summary) {
+    Row *row = summary;
+    find_top(oracle, line, row);
+    const Interval range = exponent(oracle, scaling_of(oracle), row->top, row->top);
+    const Sums sums = add_exponentials(oracle, line, row->top, range);
+    const double n = (double)line->size;
     const Steps steps = steps_of(oracle);
     const double table = oracle->quantized && !oracle->strict ? lesser(0x1p-20, 0x1p-9 / n) : 0;
-    const double sum = row->ties + row->rest;
+    const double sum = sums.ties + sums.rest;
     const double underflow = 8 * underflow_error(oracle);
     const double error = n * steps.rounding + log1p(n * underflow) - log1p(-n * table / sum);
     row->absolute = underflow + table;
-    row->log_sum = log1p(row->ties - 1 + row->rest);
-    row->log_lo += log(row->lower) - error;
-    row->log_hi += log(row->upper) + error;
-    row->overflows = input_overflows(oracle, row->top) ||
-                     overflows(oracle, factor(oracle) * finite_magnitude(row->top)) ||
-                     overflows(oracle, lesser(n, sum * exp(error)));
+    row->log_sum = log1p(sums.ties - 1 + sums.rest);
+    row->log_lo = range.lo + (log(sums.lower) - error);
+    row->log_hi = range.hi + (log(sums.upper) + error);
+    if (input_overflows(oracle, row->top) ||
+        overflows(oracle, scaling_of(oracle).beta * finite_magnitude(row->top)) ||
+        overflows(oracle, lesser(n, sum * exp(error)))) {
+        row->state = OVERFLOWING;
+    }
+}
+
+static Summaries summaries_of(const assay_oracle *oracle) {
+    const int32_t axis = oracle->params.normalization.axis;
+    return (Summaries){axis < 0 ? axis + oracle->problem.in[0].rank : axis, summarize, sizeof(Row)};
 }
 
 static void *prepare(const assay_oracle *oracle) {
+    const Summaries summaries = summaries_of(oracle);
+    return assay_prepare_summaries(oracle, &summaries);
+}
+
+static STAGE void find_rows(const assay_oracle *oracle, int64_t first, int64_t count, Rows *rows) {
     const assay_tensor *x = &oracle->problem.in[0];
-    const uint32_t axis = axis_of(&oracle->problem);
-    const int64_t count = assay_group_count(x, axis);
-    Row *rows = calloc((size_t)count, sizeof *rows);
-    if (!rows) {
-        return NULL;
+    const Summaries summaries = summaries_of(oracle);
+    const int64_t longest = summaries.axis == x->rank - 1 ? count : 1;
+    for (Run run = first_run(x, first, count, longest); run.count; next_run(x, &run)) {
+        const Row row = *(const Row *)assay_summary_at(oracle, &summaries, run.at, &(Row){0});
+        FOR_EACH(i, run.count) {
+            rows->top[run.done + i] = row.top;
+            rows->log_sum[run.done + i] = row.log_sum;
+            rows->log_lo[run.done + i] = row.log_lo;
+            rows->log_hi[run.done + i] = row.log_hi;
+            rows->absolute[run.done + i] = row.absolute;
+            rows->state[run.done + i] = row.state;
+        }
     }
-    for (int64_t i = 0; i < count; i++) {
-        rows[i].top = -INFINITY;
+}
+
+/* The range of d - log S. */
+static STAGE void find_logarithms(const assay_oracle *shared, const Rows *rows, int64_t first,
+                                  int64_t count, Intervals *y) {
+    const assay_oracle *oracle = LOCAL(shared);
+    const Scaling scaling = scaling_of(oracle);
+    PER_OUTPUT(double, x);
+    load_range(&shared->problem.in[0], first, count, x);
+    FOR_EACH(i, count) {
+        const Interval d = exponent(oracle, scaling, rows->top[i], x[i]);
+        y->expected[i] = d.expected - rows->log_sum[i];
+        y->lo[i] = d.lo - rows->log_hi[i];
+        y->hi[i] = lesser(d.hi - rows->log_lo[i], 0);
     }
-    assay_visit_groups(oracle, x, axis, find_top, rows, sizeof *rows);
-    for (int64_t i = 0; i < count; i++) {
-        const assay_interval top = exponent(oracle, &rows[i], rows[i].top);
-        rows[i].log_lo = top.lo;
-        rows[i].log_hi = top.hi;
-    }
-    assay_visit_groups(oracle, x, axis, add_exponential, rows, sizeof *rows);
-    for (int64_t i = 0; i < count; i++) {
-        finish_row(oracle, &rows[i], (double)assay_group_size(x, axis));
-    }
-    return rows;
 }
 
 /* Takes the range of d - log S to that of the result. */
-typedef assay_interval (*Form)(const assay_oracle *oracle, const Row *row, assay_interval y);
+typedef void (*Form)(Steps steps, const Rows *rows, int64_t count, Intervals *y);
 
-static assay_interval softmax(const assay_oracle *oracle, const Row *row, assay_interval y) {
-    const Steps steps = steps_of(oracle);
+static STAGE void softmax(Steps steps, const Rows *rows, int64_t count, Intervals *y) {
     const double error = 2 * steps.exponential + steps.division;
-    const double absolute = y.expected == -INFINITY ? 0 : row->absolute;
-    return (assay_interval){exp(y.expected), greater(exp(y.lo - error) - absolute, 0),
-                            exp(y.hi + error) + absolute, oracle->quantized ? "NORM-8" : "NORM-7",
+    PER_OUTPUT(double, absolute);
+    FOR_EACH(i, count) {
+        const double own = rows->absolute[i];
+        absolute[i] = y->expected[i] == -INFINITY ? 0 : own;
+        y->lo[i] -= error;
+        y->hi[i] += error;
+    }
+    exponentiate(y, count);
+    FOR_EACH(i, count) {
+        y->lo[i] = greater(y->lo[i] - absolute[i], 0);
+        y->hi[i] += absolute[i];
+    }
+}
+
+static STAGE void log_softmax(Steps steps, const Rows *rows, int64_t count, Intervals *y) {
+    FOR_EACH(i, count) {
+        const double error = steps.exponential + steps.logarithm * greater(1, rows->log_sum[i]) +
+                             steps.rounding * finite_magnitude(y->expected[i]);
+        y->lo[i] -= error;
+        y->hi[i] += error;
+    }
+}
+
+static STAGE void evaluate(const assay_oracle *shared, Form form, const char *clause, int64_t first,
+                           int64_t count, Intervals *intervals) {
+    const assay_oracle *oracle = LOCAL(shared);
+    Rows rows;
+    find_rows(shared, first, count, &rows);
+    find_logarithms(shared, &rows, first, count, intervals);
+    form(steps_of(oracle), &rows, count, intervals);
+    FOR_EACH(i, count) {
+        const Interval y = {intervals->expected[i], intervals->lo[i], intervals->hi[i], clause,
                             ASSAY_RULE_WITHIN};
-}
-
-static assay_interval log_softmax(const assay_oracle *oracle, const Row *row, assay_interval y) {
-    const Steps steps = steps_of(oracle);
-    const double error = steps.exponential + steps.logarithm * greater(1, row->log_sum) +
-                         steps.rounding * finite_magnitude(y.expected);
-    return (assay_interval){y.expected, y.lo - error, y.hi + error, "NORM-9", ASSAY_RULE_WITHIN};
-}
-
-static assay_interval one_output(const assay_oracle *oracle, Form form, const Row *row, double x) {
-    assay_interval y = exponent(oracle, row, x);
-    y.expected -= row->log_sum;
-    y.lo -= row->log_hi;
-    y.hi = lesser(y.hi - row->log_lo, 0);
-    y = form(oracle, row, y);
-    if (row->overflows) {
-        return anything(y.expected, "NUM-6");
+        const Interval fitting = either(rows.state[i] == SPECIAL, from_special(oracle, y), y);
+        put(intervals, i,
+            either(rows.state[i] == OVERFLOWING, anything(y.expected, "NUM-6"), fitting));
     }
-    return row->special ? from_special(oracle, y) : y;
+    assay_settle(shared, count, intervals);
 }
 
-static void evaluate(const assay_oracle *oracle, Form form, const int64_t *at, int64_t count,
-                     assay_interval *intervals) {
-    const assay_tensor *input = &oracle->problem.in[0];
-    const uint32_t axis = axis_of(&oracle->problem);
-    const Row *first = (const Row *)oracle->prepared + assay_group_at(input, axis, at);
-    double x[LONGEST_RUN];
-    load_run(input, at, count, x);
-    for (int64_t i = 0; i < count; i++) {
-        const Row *row = axis == last_axis(input) ? first : first + i;
-        intervals[i] = assay_settle(oracle, one_output(oracle, form, row, x[i]));
-    }
+static void softmax_evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                             Intervals *intervals) {
+    evaluate(oracle, softmax, oracle->quantized ? "NORM-8" : "NORM-7", first, count, intervals);
 }
 
-static void softmax_evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                             assay_interval *intervals) {
-    evaluate(oracle, softmax, at, count, intervals);
-}
-
-static void log_softmax_evaluate(const assay_oracle *oracle, const int64_t *at, int64_t count,
-                                 assay_interval *intervals) {
-    evaluate(oracle, log_softmax, at, count, intervals);
+static void log_softmax_evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
+                                 Intervals *intervals) {
+    evaluate(oracle, log_softmax, "NORM-9", first, count, intervals);
 }
 
 const assay_method assay_softmax_method = {

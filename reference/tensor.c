@@ -143,17 +143,6 @@ static bool check_access(const assay_tensor *tensor, int64_t first, int64_t coun
            (values || FAIL(error, "the values are NULL"));
 }
 
-/* The same elements with the longest possible rows: a dense tensor is one row. */
-static assay_tensor flattened(const assay_tensor *tensor) {
-    assay_tensor flat = *tensor;
-    if (assay_tensor_is_dense(tensor)) {
-        flat.rank = 1;
-        flat.shape[0] = assay_tensor_count(tensor);
-        flat.strides[0] = assay_tensor_element_size(tensor);
-    }
-    return flat;
-}
-
 /* Reads into `loaded`, or else writes from `stored`. A run of values is a row, or the components of
  * one element. */
 static void transfer(const assay_tensor *tensor, int64_t first, int64_t count, double *loaded,

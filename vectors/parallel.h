@@ -14,4 +14,9 @@ typedef void (*BlockFunction)(void *context, int64_t first, int64_t count);
 void for_each_block(int64_t count, int64_t cost, int32_t threads, BlockFunction function,
                     void *context);
 
+/* The same with stretches of any length, for work that keeps something from block to block. It is an
+ * assay_for_each. */
+void for_each_stretch(int64_t count, int64_t cost, int32_t threads, BlockFunction function,
+                      void *context);
+
 #endif

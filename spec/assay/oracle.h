@@ -91,16 +91,30 @@ typedef enum assay_level {
     ASSAY_STRICT /**< Interchangeable. */
 } assay_level;
 
-/** All that a bound depends on besides the problem. All zero is `core` with nothing declared. */
+/** Does the `count` items of some work from item `first`. */
+typedef void (*assay_task)(void *context, int64_t first, int64_t count);
+
+/** Calls `task` on ranges that cover 0 to `count` once, on up to `threads` threads, and waits for them.
+ * One item takes about as long as `cost` multiply-adds.
+ */
+typedef void (*assay_for_each)(int64_t count, int64_t cost, int32_t threads, assay_task task,
+                               void *context);
+
+/** All that a bound depends on besides the problem, and how to compute it. All zero is `core` with
+ * nothing declared.
+ */
 typedef struct assay_policy {
     int32_t level;                   /**< An #assay_level. */
     assay_declarations declarations; /**< What the kernel declares. */
     /** `NULL`, or the value that every element of `out` had before the kernel ran. */
     const double *prior;
-    /** Lets the oracle call the C library's vector math where there is some. Its error is within
-     * that of ACT-4, but the last bits of an interval then depend on the machine.
+    /** Lets the oracle use the widest vectors of the processor and the C library's vector math, which
+     * is several times faster. Their error is within that of ACT-4, but the last bits of an interval
+     * then depend on the machine.
      */
     bool vector_math;
+    int32_t threads;         /**< Passed to `for_each`. */
+    assay_for_each for_each; /**< `NULL`, or what shares out the work of assay_oracle_new(). */
 } assay_policy;
 
 /** What an output element must be. */
