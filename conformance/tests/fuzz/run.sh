@@ -79,6 +79,7 @@ seed_results() {
         mv results.json seeds/$fault
     done
     assay bench -b "$plugins/mirror.so" --case 'relu f32 x=9' -o seeds/bench >run.log 2>&1
+    assay sweep -b "$plugins/mirror.so" --op relu --type f16 --shard 1/128 -o seeds/sweep >run.log 2>&1
     add_json_words
 }
 
