@@ -29,7 +29,7 @@ It is trusted code: the worker contains crashes and hangs, and is not a sandbox.
 END
 
 for command in $(echo "$overview" | awk '/^  [a-z]/ { print $1 }'); do
-    help=$("$program" "$command" --help 2>/dev/null) || continue
+    help=$("$program" "$command" --help)
     printf '%s\n' "$help" | plain | awk '
         /^(Usage|Example):$|^[A-Z].* Options:$/ { part = $1; if (part == "Example:") print ".PP\nExample:"; next }
         /^$/ || part == "Help" { if (part == "Usage:") part = ""; next }
