@@ -5,8 +5,13 @@
 
 TEST(the_tutorial_is_real) {
     assert_page_shows_real_output("tutorial.md");
-    ASSERT_EXITS(0, "test -s mine/site/index.html && grep -rqF \"$(cd gpu && cksum kernel.cl)\" "
-                    "gpu/site");
+    static const char *const folders[] = {"mine", "gpu"};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_auto(Outcome) page = shell(
+            0, "sed 's/<[^>]*>/ /g' %s/site/certificate_1.html | tr -s ' \\n' ' '", folders[i]);
+        assert_contains(page.out, " relu Yes ✓ conformant f32 ");
+    }
+    ASSERT_EXITS(0, "cd gpu && grep -qF \"$(cksum kernel.cl)\" site/certificate_1.html");
 }
 
 /* It uses the plug-in that the tutorial built, from another folder. */
