@@ -222,7 +222,11 @@ void print_run_totals(const json_t *results) {
     const char *device = json_text(backend, "device");
     g_autofree char *summary = summary_text(results);
     print_text("%s%s%s, level %s, %s%s", json_text(backend, "name"), *device ? " on " : "", device,
-               json_text(results, "level"), *suite ? "suite " : "chosen cases", suite);
+               json_text(results, "level"),
+               *suite                                               ? "suite "
+               : strcmp(json_text(results, "source"), "sweep") == 0 ? "sweep"
+                                                                    : "chosen cases",
+               suite);
     if (shard) {
         printf(", shard %" PRId64 "/%" PRId64, json_count(shard, "index"),
                json_count(shard, "count"));

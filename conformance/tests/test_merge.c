@@ -43,6 +43,12 @@ TEST(a_merge_has_the_findings_and_minimal_cases_of_one_run) {
     ASSERT_EXITS(0, "jq -e '.findings | length > 0' all.json && grep -q shrunk all.json");
 }
 
+TEST(the_shards_of_a_sweep_merge) {
+    assert_merges_to_one_run(0, 3, "assay sweep -j1 -b simd --op tanh --type f16");
+    ASSERT_EXITS(0, "grep -q 'core, sweep: ' all.txt && assay diff one.json all.json >diff.txt && "
+                    "! grep 'No errors' diff.txt");
+}
+
 /* Two shards can tell the faults apart, and seven have too few cases each. */
 TEST(two_faults_of_one_kernel_stay_apart) {
 #define TWOFOLD "assay run -j1 -b $PLUGINS/twofold.so:fault=nchw --cases cases"
@@ -193,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shards_are_every_nth_case),
         cmocka_unit_test(a_merge_has_the_findings_and_minimal_cases_of_one_run),
+        cmocka_unit_test(the_shards_of_a_sweep_merge),
         cmocka_unit_test(two_faults_of_one_kernel_stay_apart),
         cmocka_unit_test(only_the_merge_says_that_a_waiver_is_stale_or_that_nothing_was_judged),
         cmocka_unit_test(shards_that_overlap_or_do_not_match_are_refused),
