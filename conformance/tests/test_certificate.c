@@ -74,7 +74,7 @@ TEST(each_reason_for_not_certifying_is_stated) {
     REFUSES(RUN "none --op relu --shard 1/3 -o s.json; assay merge s.json -o r.json",
             "2 of 3 shards are missing: 2,3");
     REFUSES(RUN "remainder --op relu -o r.json", "of its cases failed✗ nonconformant f32");
-    REFUSES("echo 'relu f32 : r' >w; " RUN "remainder --op relu --waivers w -o r.json",
+    REFUSES("echo 'relu * : r' >w; " RUN "remainder --op relu --waivers w -o r.json",
             "failed under a waiver");
     REFUSES(RUN "none --op exp -o r.json", "every case was declined");
     REFUSES(EDITED(".cases[] |= if .size > 50 then .verdict = \"unsupported\" else . end"),

@@ -48,7 +48,7 @@ TEST(chosen_cases_are_a_test_each) {
 }
 
 TEST(whatever_fails_the_run_is_a_failure_in_the_file) {
-    put_file("waivers", "relu f32 : <mended> & \"gone\" ]]> \001\xef\xbf\xbf\n", -1);
+    put_file("waivers", "relu * : <mended> & \"gone\" ]]> \001\xef\xbf\xbf\n", -1);
     JUNIT(1, SUBTLE "none --suite smoke --op relu --waivers waivers",
           "|no waiver is stale| Failure STALE", "<mended> & \"gone\" ]]> \\u0001\\uffff");
     JUNIT(0, SUBTLE "remainder --suite smoke --op relu --waivers waivers",
