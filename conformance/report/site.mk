@@ -15,6 +15,8 @@ THIRD_PARTY_BACKENDS ?= xnnpack onednn
 ALL_THIRD_PARTY_BACKENDS := xnnpack onednn onednn:isa=avx2 qnnpack nnacl clblast acl-opencl acl-neon
 # Its kernels are compiled anew for each shape.
 export SMOKE_ONLY ?= acl-opencl
+# These get error plots, and are timed against the first.
+export MEASURED ?= simd xnnpack onednn
 
 COVERAGE_PAGES := $(BUILD)/coverage-pages
 COVERAGE_FLAGS := -Og -g --coverage -fprofile-update=prefer-atomic

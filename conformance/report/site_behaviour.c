@@ -40,23 +40,29 @@ static void put_traits(GString *page, const json_t *row) {
     }
 }
 
-static void put_signature(GString *rows, const json_t *runs, const char *op,
+static void put_signature(GString *page, const json_t *runs, const char *op,
                           const char *signature) {
+    g_autoptr(GString) rows = g_string_new(NULL);
+    int32_t count = 0;
     size_t run;
     const json_t *results;
     json_array_foreach(runs, run, results) {
         const json_t *row = row_of(results, op, signature);
         if (row) {
-            put_between(rows, "<tr><td>", signature, "</td><td>");
-            put_run_link(rows, results, run + 1);
-            g_string_append(rows, "</td>");
-            put_traits(rows, row);
+            put_run_link(g_string_append(rows, count++ ? "<tr><td>" : "<td>"), results, run + 1);
+            put_traits(g_string_append(rows, "</td>"), row);
             g_string_append(rows, "</tr>\n");
         }
     }
+    if (count) {
+        g_string_append_printf(page, "<tr><td rowspan=\"%" PRId32 "\">", count);
+        put_between(page, SIGNATURE, signature, "</span></td>");
+        g_string_append(page, rows->str);
+    }
 }
 
-static void put_operator_table(GString *page, const json_t *runs, const assay_operator *op) {
+static void put_operator_table(GString *page, GString *contents, const json_t *runs,
+                               const assay_operator *op) {
     g_autoptr(GString) rows = g_string_new(NULL);
     g_auto(GStrv) signatures = g_strsplit(op->signatures, " ", -1);
     for (char **signature = signatures; *signature; signature++) {
@@ -65,13 +71,16 @@ static void put_operator_table(GString *page, const json_t *runs, const assay_op
     if (rows->len == 0) {
         return;
     }
+    g_string_append_printf(contents, "<li>@ref " BEHAVIOUR_PAGE "_%s </li>\n", op->name);
     g_string_append_printf(
-        page, "@section " BEHAVIOUR_PAGE "_%s %s\n<table>\n<tr><th>signature</th><th>backend</th>",
+        page,
+        "@section " BEHAVIOUR_PAGE
+        "_%s %s\n<div class=\"traits\"><table>\n<tr><th>signature</th><th>backend</th>",
         op->name, op->name);
     for (const Trait *trait = behaviour_traits; trait[1].title; trait++) {
         g_string_append_printf(page, "<th>%s</th>", trait->title);
     }
-    g_string_append_printf(page, "</tr>\n%s</table>\n", rows->str);
+    g_string_append_printf(page, "</tr>\n%s</table></div>\n", rows->str);
 }
 
 void put_behaviour_page(GString *page, const json_t *runs) {
@@ -81,8 +90,14 @@ void put_behaviour_page(GString *page, const json_t *runs) {
               "match different @ref rounding \"rounding schemes\" differ by one code now and then. "
               "The @ref results_files \"manual\" explains the columns. Open a worst error to see "
               "its input.\n\n");
+    g_autoptr(GString) contents = g_string_new(NULL);
+    g_autoptr(GString) tables = g_string_new(NULL);
     for (int32_t i = 0; assay_operator_at(i); i++) {
-        put_operator_table(page, runs, assay_operator_at(i));
+        put_operator_table(tables, contents, runs, assay_operator_at(i));
+    }
+    if (tables->len) {
+        g_string_append_printf(page, "<ul class=\"links\">\n%s</ul>\n%s", contents->str,
+                               tables->str);
     }
     g_string_append(page, "*/\n");
 }

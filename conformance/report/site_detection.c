@@ -80,7 +80,7 @@ static void put_fault(GString *page, const json_t *fault) {
     put_between(page, NOTE "level ", json_text(fault, "level"), "</span>");
     g_string_append(page, "</td>\n");
     for (int32_t method = 0; method < METHOD_COUNT; method++) {
-        g_string_append(page, is_caught(fault, (Method)method) ? "<td>✓</td>" : "<td></td>");
+        g_string_append(page, is_caught(fault, (Method)method) ? "<td>✓</td>" : "<td>–</td>");
     }
     g_string_append(page, "</tr>\n");
 }

@@ -73,14 +73,15 @@ static void put_run_row(GString *page, const json_t *results, size_t number, con
 }
 
 void put_run_table(GString *page, const SiteContent *content, bool as_subpages) {
-    g_string_append_printf(
-        page, "<table>\n<tr><th>Run</th><th>Signatures</th><th colspan=\"%d\">Scope</th></tr>\n",
-        as_subpages ? 2 : 1);
+    g_string_append_printf(page,
+                           "<div class=\"runs\"><table>\n<tr><th>Run</th><th>Signatures</th><th "
+                           "colspan=\"%d\">Scope</th></tr>\n",
+                           as_subpages ? 2 : 1);
     for (size_t run = 0; run < json_array_size(content->runs); run++) {
         put_run_row(page, json_array_get(content->runs, run), run + 1,
                     g_ptr_array_index(content->shortfalls, run), as_subpages);
     }
-    g_string_append(page, "</table>\n");
+    g_string_append(page, "</table></div>\n");
 }
 
 /* The operators of the catalogue, and then any others that ran. */

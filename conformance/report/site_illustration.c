@@ -26,7 +26,7 @@ static const char *const diagrams[] = {
     "l2_pool x=1x3x5x1 window=2,3 stride=2,3 ceil=1",
     "conv2d x=1x5x5x1 w=1x3x3x1 stride=2,2 pad=1,1,1,1",
     "depthwise_conv2d x=1x6x6x1 w=2x2x1 stride=2,2 dilation=2,2 pad=1,0,1,0",
-    "deconv2d x=1x3x3x1 w=1x3x3x1 stride=2,2 pad=1,1,1,1",
+    "deconv2d x=1x3x3x1 w=1x3x3x1 stride=2,2 pad=1,0,1,0",
     "lrn x=1x5x6x1 region=in_map_2d size=3 alpha=1",
     "softmax x=3x5",
     "reduce_sum x=3x5 axes=1",

@@ -74,7 +74,7 @@ static void put_groups(GString *page, json_t *groups,
             opening = "<tr><td>";
         }
     }
-    g_string_append(page, "</table>\n");
+    g_string_append(page, "</table></div>\n");
 }
 
 static void add_to_group(json_t *groups, const json_t *row, const char *heading, int64_t count) {
@@ -83,9 +83,11 @@ static void add_to_group(json_t *groups, const json_t *row, const char *heading,
 }
 
 static void put_table_head(GString *page, const char *heading) {
-    g_string_append_printf(
-        page, "<table>\n<tr><th>Operator</th><th>%s</th><th>Signatures</th><th>Cases</th></tr>\n",
-        heading);
+    g_string_append_printf(page,
+                           "<div "
+                           "class=\"groups\"><table>\n<tr><th>Operator</th><th>%s</"
+                           "th><th>Signatures</th><th>Cases</th></tr>\n",
+                           heading);
 }
 
 /* "STATUS QUALIFIER" */

@@ -13,7 +13,7 @@ from selenium import webdriver
 from selenium.common.exceptions import TimeoutException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import WebDriverWait
+from selenium.webdriver.support.wait import WebDriverWait
 
 PATIENCE_SECONDS = 60
 PHONE_WIDTH = 390
@@ -112,7 +112,8 @@ def page_faults(browser: Browser, name: str) -> Iterator[str]:
     # MathJax draws an unknown command as an error, or in red.
     if browser.value("document.querySelector('.MathJax_SVG :is([fill=red], [style*=\"#C00\"])')"):
         yield f"{name}: a formula has an error"
-    if browser.value(f"document.documentElement.scrollWidth > {PHONE_WIDTH}"):
+    frames = "[...document.querySelectorAll('html, #doc-content')]"
+    if browser.value(f"{frames}.some(frame => frame.scrollWidth > frame.clientWidth)"):
         yield f"{name} is wider than a phone"
     yield from browser.log_faults(name)
 

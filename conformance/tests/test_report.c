@@ -97,6 +97,19 @@ static void shows_statuses_and_findings(G_GNUC_UNUSED void **state) {
           "assay run -b mine.so --case 'relu qu8'", "too wide", "with winograd=1", "abc123",
           "not known");
     SHOWS("site/run_3.html", "chosen cases", "No case failed.", "mirror.so");
+    SHOWS("site/group__op__relu.html", "relu, as the reference computes it", "reference/limiters.c",
+          "✗ nonconformant qu8", "✓ conformant f32", "relu qu8: fail in 1 case, ACT-3");
+    SHOWS("site/group__op__conv2d.html", "height,width between cells", "f32 with winograd=1",
+          "not run");
+    SHOWS("site/source_limiters_c.html", "assay_limiter_method");
+    SHOWS("site/clause_ACT-3.html", "relu qu8: fail in 1 case");
+    SHOWS("site/clause_POOL-7.html", "far_pads_are_counted", "--clauses | grep -w POOL-7");
+    succeed(
+        "count=$(assay list cases --op max_pool,avg_pool,l2_pool --clauses | grep -cw POOL-7) && "
+        "grep -q \"[> ]$count cases of\" site/clause_POOL-7.html && "
+        "grep -q '<a href=\"group__pooling.html#POOL-1\">POOL-1</a>' site/group__linear.html && "
+        "grep -q 'href=\"clause_POOL-1.html\"' site/group__pooling.html && "
+        "! grep -L 'href=\"source_' site/group__op__*.html | grep .");
     succeed("cd site && grep -q 'href=\"group__activation.html#ACT-3\"' run_1.html && "
             "grep -q 'id=\"ACT-3\"' group__activation.html && "
             "grep -q 'href=\"group__op__relu.html\"' index.html && test -s mathjax/MathJax.js && "
@@ -220,11 +233,26 @@ static void sets_behaviour_side_by_side(G_GNUC_UNUSED void **state) {
     SHOWS("sides/index.html", "Behaviour side by side");
 }
 
+static void adds_maps_measurements_and_coverage(G_GNUC_UNUSED void **state) {
+    json_decref(run_results(1, "-b $ASSAY_BUILD/faults/faults.so:fault=far_pads_are_counted --case "
+                               "'avg_pool f16 x=1x4x4x2 window=2,2 pad=0,1,0,1 exclude_pad=1'"));
+    succeed("grep -qF '\"...#/...#/...#/####\"' results.json && "
+            "assay bench --case 'relu f32 x=64' -o speed.json && mkdir lcov && echo covered "
+            ">lcov/index.html && "
+            "assay report speed.json results.json --coverage lcov -o more && test ! -e "
+            "more/run_2.html && "
+            "test -e more/site_speed.html && grep -q covered more/coverage/index.html && "
+            "grep -q 'href=\"coverage/index.html\"' more/index.html");
+    SHOWS("more/run_1.html", "Before shrinking", "Output of shape 1x4x4x2");
+    assert_bad_input("assay report --coverage nowhere -o new", "nowhere/index.html is missing");
+}
+
 /* A stand-in for assay: a backend's name ends in the status of its run. */
 static void check_conformance(int status, const char *own, const char *others, const char *ending) {
     put_file("assay-stand-in",
              "#!/bin/sh\n"
              "[ $1 = report ] && { echo \"$@\"; exit; }\n"
+             "[ $1 = run ] || { for last; do :; done; touch $last; exit $SWEPT; }\n"
              "[ ${3#b} = 2 ] || touch $7\n"
              "exit ${3#b}\n",
              -1);
@@ -245,12 +273,18 @@ static void only_our_own_backends_fail_make_conformance(G_GNUC_UNUSED void **sta
                       "report b/results/b0.json b/results/b1.json -o b/site\n");
     check_conformance(1, "b1 b0", "", "report b/results/b1.json b/results/b0.json -o");
     check_conformance(1, "b2", "", "status 2, for the reason above\nreport -o b/site");
+    g_setenv("MEASURED", "b0", TRUE);
+    g_setenv("SWEPT", "1", TRUE);
+    check_conformance(1, "b0", "", "b0         NONCONFORMANT in the sweeps of f32 f16 bf16");
+    g_setenv("SWEPT", "0", TRUE);
+    check_conformance(0, "b0", "", "b0-f32.json b/results/measures/speed.json -o b/site");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shows_statuses_and_findings),
         cmocka_unit_test(sets_behaviour_side_by_side),
+        cmocka_unit_test(adds_maps_measurements_and_coverage),
         cmocka_unit_test(only_the_whole_full_suite_certifies),
         cmocka_unit_test(text_of_a_results_file_stays_text),
         cmocka_unit_test(replaces_only_its_own_files),
