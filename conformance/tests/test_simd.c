@@ -14,7 +14,7 @@ static GStrv present_isas(void) {
         const char *flags;
     } known[] = {
         {"avx512", "avx512f avx512bw avx512dq avx512vl"},
-        {"avx2", "avx2 fma"},
+        {"avx2", "avx2 fma f16c"},
         {"sse4.1", "sse4_1"},
         {"neon", "'asimd\\|neon'"},
     };
@@ -32,8 +32,8 @@ static GStrv present_isas(void) {
 }
 
 static bool is_promised(const assay_operator *op) {
-    return assay_has_word("activation elementwise pooling linear conversion", op->family->name) ||
-           assay_has_word("lrn softmax log_softmax", op->name);
+    return assay_has_word("activation elementwise pooling normalization linear conversion",
+                          op->family->name);
 }
 
 static const char *status_of(const json_t *results, const char *op, const char *signature) {

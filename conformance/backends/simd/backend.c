@@ -25,6 +25,8 @@ static bool always(void) {
 EACH_FAMILY(DECLARE_TABLE, baseline)
 
 #if defined(__x86_64__)
+#include <cpuid.h>
+
 EACH_FAMILY(DECLARE_TABLE, sse41)
 EACH_FAMILY(DECLARE_TABLE, avx2)
 EACH_FAMILY(DECLARE_TABLE, avx512)
@@ -33,8 +35,11 @@ static bool has_sse41(void) {
     return __builtin_cpu_supports("sse4.1");
 }
 
+/* Clang 14 has no name for F16C in __builtin_cpu_supports. */
 static bool has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    unsigned int words[4] = {0};
+    __get_cpuid(1, &words[0], &words[1], &words[2], &words[3]);
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && (words[2] & bit_F16C);
 }
 
 static bool has_avx512(void) {

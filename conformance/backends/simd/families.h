@@ -6,7 +6,7 @@
 
 #define EACH_FAMILY(apply, isa)                                                                    \
     apply(activation, isa) apply(elementwise, isa) apply(integer, isa) apply(conversion, isa)      \
-        apply(pooling, isa) apply(normalization, isa) apply(linear, isa)
+        apply(pooling, isa) apply(normalization, isa) apply(norms, isa) apply(linear, isa)
 
 #define TABLE_NAME(family, isa) family##_##isa
 #define DECLARE_TABLE(family, isa) extern const assay_kernel TABLE_NAME(family, isa)[];

@@ -43,15 +43,25 @@ enum {
 /* The elements of an output and of its broadcast inputs, as runs that are as long as possible. */
 typedef struct {
     assay_tensor views[WALK_TENSORS]; /* the first element of each run */
+    int64_t at[ASSAY_MAX_RANK];       /* of the next run */
+    int64_t offsets[WALK_TENSORS];    /* in bytes, of the next run */
     int64_t strides[WALK_TENSORS];    /* within a run */
+    int64_t period;                   /* after which y repeats within a run, or 0 */
     int64_t length;                   /* of each run */
-    int64_t count;                    /* of runs */
+    int64_t count;                    /* of the runs that are left */
 } Walk;
 
-/* With one input, y is x again. */
-Walk walk_of(const assay_problem *problem);
+/* With one input, y is x again. Runs go on where y starts over, if 16 lanes and a whole number of
+ * its periods end together within `room` elements. */
+Walk walk_of(const assay_problem *problem, int64_t room);
 
-/* Finds the run with an index in each tensor. */
-void walk_runs(const Walk *walk, int64_t index, Run runs[WALK_TENSORS]);
+/* The most elements, up to `room`, that are a multiple of both 16 and the period. */
+int64_t whole_periods(int64_t period, int64_t room);
+
+/* The runs are the rows along the last axis of two tensors of one shape. */
+Walk walk_of_rows(const assay_tensor *x, const assay_tensor *out);
+
+/* Gives the next run of each tensor, of which there must be one. */
+void next_runs(Walk *walk, Run runs[WALK_TENSORS]);
 
 #endif

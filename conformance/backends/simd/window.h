@@ -43,13 +43,6 @@ static inline Cells real_cells(const Slide *slide, int64_t position) {
                    cells_within(slide, slide->extent - origin)};
 }
 
-/* LIN-13: the pixel whose copy of the weights puts a cell on an output, or -1 if there is none. */
-static inline int64_t transposed_source(const Slide *slide, int64_t position, int64_t cell) {
-    const int64_t origin = position + slide->before - cell * slide->dilation;
-    const int64_t source = origin / slide->stride;
-    return origin >= 0 && origin % slide->stride == 0 && source < slide->extent ? source : -1;
-}
-
 /* One output pixel and the real cells of its window. */
 typedef struct {
     int64_t image;
@@ -74,6 +67,24 @@ static inline void next_window(Window *window, const Slide *slides, const assay_
         window->down = real_cells(&slides[0], window->row);
     }
     window->across = real_cells(&slides[1], window->column);
+}
+
+/* The number of windows, from this one on in its row, that have the same real cells. */
+static inline int64_t alike_windows(const Window *window, const Slide *slides,
+                                    const assay_tensor *out) {
+    const Slide *slide = &slides[1];
+    const int64_t room =
+        slide->extent - 1 - (window->across.origin + (slide->window - 1) * slide->dilation);
+    return window->across.origin < 0 || room < 0
+               ? 1
+               : lesser(room / slide->stride + 1, out->shape[2] - window->column);
+}
+
+/* Moves past `count` windows of one row. */
+static inline void skip_windows(Window *window, const Slide *slides, const assay_tensor *out,
+                                int64_t count) {
+    window->column += count - 1;
+    next_window(window, slides, out);
 }
 
 /* The channels of the real cell in row v and column u of a window. */

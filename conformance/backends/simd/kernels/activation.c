@@ -1,61 +1,62 @@
 #include "conformance/backends/simd/kernels/map.h"
+#include "conformance/backends/simd/kernels/table.h"
 
 typedef assay_activation_params Params;
 
-static inline Floats relu(Floats x, const Params *params) {
+static ASSAY_INLINE Floats relu(Floats x, const Params *params) {
     (void)params;
     return at_least(x, splat(0));
 }
 
-static inline Floats brelu(Floats x, const Params *params) {
+static ASSAY_INLINE Floats brelu(Floats x, const Params *params) {
     return limited(x, 0, params->max);
 }
 
-static inline Floats lu_brelu(Floats x, const Params *params) {
+static ASSAY_INLINE Floats lu_brelu(Floats x, const Params *params) {
     return limited(x, params->min, params->max);
 }
 
 /* The exponent is never positive, so nothing overflows and the lower tail keeps its precision. */
-static inline Floats logistic(Floats x, const Params *params) {
+static ASSAY_INLINE Floats logistic(Floats x, const Params *params) {
     (void)params;
     const Floats e = exponential(-magnitude(x));
     return choose(x < 0, e, splat(1)) / (1 + e);
 }
 
-static inline Floats scaled_tanh(Floats x, const Params *params) {
+static ASSAY_INLINE Floats scaled_tanh(Floats x, const Params *params) {
     const Floats argument = x * params->beta;
     const Floats e = exponential_minus_one(-2 * magnitude(argument));
     return with_sign_of(e / (e + 2), argument) * params->alpha;
 }
 
 /* `beta` is the slope of the positive side. */
-static inline Floats two_slopes(Floats x, const Params *params) {
+static ASSAY_INLINE Floats two_slopes(Floats x, const Params *params) {
     return x * choose(x > 0, splat(params->beta), splat(params->alpha));
 }
 
-static inline Floats elu(Floats x, const Params *params) {
+static ASSAY_INLINE Floats elu(Floats x, const Params *params) {
     return choose(x > 0, x, exponential_minus_one(x) * params->alpha);
 }
 
-static inline Floats soft_relu(Floats x, const Params *params) {
+static ASSAY_INLINE Floats soft_relu(Floats x, const Params *params) {
     return relu(x, params) + logarithm_of_one_plus(exponential(-magnitude(x)));
 }
 
-static inline Floats hard_sigmoid(Floats x, const Params *params) {
+static ASSAY_INLINE Floats hard_sigmoid(Floats x, const Params *params) {
     (void)params;
     return limited(x + 3, 0, 6) * (1.0F / 6);
 }
 
-static inline Floats hard_swish(Floats x, const Params *params) {
+static ASSAY_INLINE Floats hard_swish(Floats x, const Params *params) {
     return x * hard_sigmoid(x, params);
 }
 
-static inline Floats swish(Floats x, const Params *params) {
+static ASSAY_INLINE Floats swish(Floats x, const Params *params) {
     return x * logistic(x, params);
 }
 
 /* The exponential comes last in the lower tail, where it may be subnormal. Beyond 15 it is 0. */
-static inline Floats gelu(Floats x, const Params *params) {
+static ASSAY_INLINE Floats gelu(Floats x, const Params *params) {
     (void)params;
     const Floats size = at_most(magnitude(x), splat(15));
     const Floats ratio = scaled_normal_tail(size);
@@ -63,13 +64,13 @@ static inline Floats gelu(Floats x, const Params *params) {
     return choose(x < 0, x * ratio * density, x * (1 - ratio * density));
 }
 
-static inline Floats linear(Floats x, const Params *params) {
+static ASSAY_INLINE Floats linear(Floats x, const Params *params) {
     return multiply_add(x, splat(params->alpha), splat(params->beta));
 }
 
 /* Defines an activation that has no parameters by its formula in x. */
 #define PLAIN(name, formula)                                                                       \
-    static inline Floats name(Floats x, const Params *params) {                                    \
+    static ASSAY_INLINE Floats name(Floats x, const Params *params) {                              \
         (void)params;                                                                              \
         return formula;                                                                            \
     }                                                                                              \
@@ -78,12 +79,11 @@ static inline Floats linear(Floats x, const Params *params) {
 /* The function sees codes less their zero point, and its result is scaled to the output's. */
 static ASSAY_INLINE void map_codes(const assay_problem *problem, Unary function, Params params,
                                    float scale) {
-    WITH_KIND(problem->out.type, map_elements, problem,
-              (Map){.unary = function,
-                    .params = params,
-                    .input_scales = {1},
-                    .result_scale = scale,
-                    .limits = limits_of(&problem->out, -INFINITY, INFINITY)});
+    WITH_MAP_KIND(problem->out.type, map_elements, problem, function, NULL,
+                  (Map){.params = params,
+                        .input_scales = {1},
+                        .result_scale = scale,
+                        .limits = limits_of(&problem->out, -INFINITY, INFINITY)});
 }
 
 /* ACT-3: the limits are quantized like the input. */
@@ -110,18 +110,27 @@ static ASSAY_INLINE void map_slopes(const assay_problem *problem, Unary function
 
 /* ACT-5: the function sees real numbers. */
 static ASSAY_INLINE void map_reals(int32_t kind, const assay_problem *problem, Unary function) {
-    map_elements(kind, problem,
-                 (Map){.unary = function,
-                       .params = *(const Params *)problem->params,
+    map_elements(kind, problem, function, NULL,
+                 (Map){.params = *(const Params *)problem->params,
                        .input_scales = {problem->in[0].quantization.scale},
                        .result_scale = problem->out.quantization.scale,
                        .divides = true,
                        .limits = limits_of(&problem->out, -INFINITY, INFINITY)});
 }
 
-static ASSAY_INLINE void map_function(const assay_problem *problem, Unary function) {
-    WITH_KIND(problem->out.type, map_reals, problem, function);
-}
+/* Defines NAME_steps for a function of floats and codes. 8-bit codes go through a table, so the loop
+ * with wide lanes is enough for all. */
+#define TABULATED_KERNEL(name)                                                                     \
+    static void map_##name(const assay_problem *problem) {                                         \
+        assay_type_is_float(problem->out.type) ? map_reals(ASSAY_F32, problem, name)               \
+                                               : map_reals(ASSAY_QS16, problem, name);             \
+    }                                                                                              \
+    static const char *run_##name(assay_call *call) {                                              \
+        assay_type_size(call->problem.out.type) == 1 ? map_by_table(&call->problem, map_##name)    \
+                                                     : map_##name(&call->problem);                 \
+        return NULL;                                                                               \
+    }                                                                                              \
+    static const assay_steps name##_steps = {.describe = describe, .run = run_##name}
 
 static ASSAY_INLINE void map_floats(const assay_problem *problem, Unary function) {
     map_reals(ASSAY_F32, problem, function);
@@ -131,10 +140,10 @@ STATELESS_KERNEL(relu, map_limiter);
 STATELESS_KERNEL(brelu, map_limiter);
 STATELESS_KERNEL(lu_brelu, map_limiter);
 STATELESS_KERNEL(two_slopes, map_slopes);
-STATELESS_KERNEL(logistic, map_function);
-STATELESS_KERNEL(scaled_tanh, map_function);
-STATELESS_KERNEL(hard_sigmoid, map_function);
-STATELESS_KERNEL(hard_swish, map_function);
+TABULATED_KERNEL(logistic);
+TABULATED_KERNEL(scaled_tanh);
+TABULATED_KERNEL(hard_sigmoid);
+TABULATED_KERNEL(hard_swish);
 STATELESS_KERNEL(elu, map_floats);
 STATELESS_KERNEL(soft_relu, map_floats);
 STATELESS_KERNEL(swish, map_floats);

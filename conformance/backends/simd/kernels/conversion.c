@@ -15,33 +15,30 @@ typedef struct {
 
 typedef Vector (*Convert)(Vector x, const Conversion *conversion);
 
-static inline Vector quantize(Vector x, const Conversion *conversion) {
+static ASSAY_INLINE Vector quantize(Vector x, const Conversion *conversion) {
     const Floats steps = choose(is_number(x.reals), x.reals / conversion->scale, splat(0));
     return finished(ASSAY_QU8, steps, conversion->limits);
 }
 
-static inline Vector dequantize(Vector x, const Conversion *conversion) {
+static ASSAY_INLINE Vector dequantize(Vector x, const Conversion *conversion) {
     return (Vector){.reals = to_floats(x.codes - conversion->zero) * conversion->scale};
 }
 
-static inline Vector requantize(Vector x, const Conversion *conversion) {
+static ASSAY_INLINE Vector requantize(Vector x, const Conversion *conversion) {
     return finished(ASSAY_QU8, dequantize(x, conversion).reals, conversion->limits);
 }
 
-static inline Vector unchanged(Vector x, const Conversion *conversion) {
+static ASSAY_INLINE Vector unchanged(Vector x, const Conversion *conversion) {
     (void)conversion;
     return x;
 }
 
-static inline Vector integer_to_integer(Vector x, const Conversion *conversion) {
-    const Words lo = splat_word((uint32_t)conversion->lowest);
-    const Words hi = splat_word((uint32_t)conversion->highest);
-    return (Vector){.codes = choose_words((Ints)x.codes < (Ints)lo, lo,
-                                          choose_words((Ints)x.codes > (Ints)hi, hi, x.codes))};
+static ASSAY_INLINE Vector integer_to_integer(Vector x, const Conversion *conversion) {
+    return (Vector){.codes = limited_integers(x.codes, conversion->lowest, conversion->highest)};
 }
 
 /* The largest s32 is no binary32, so it is put in after the conversion. */
-static inline Vector float_to_integer(Vector x, const Conversion *conversion) {
+static ASSAY_INLINE Vector float_to_integer(Vector x, const Conversion *conversion) {
     const Floats inside = choose(x.reals < 0x1p31F, at_least(x.reals, splat(-0x1p31F)), splat(0));
     x.codes = choose_words(x.reals >= 0x1p31F, splat_word(INT32_MAX), truncated(inside));
     return integer_to_integer(x, conversion);
@@ -50,7 +47,8 @@ static inline Vector float_to_integer(Vector x, const Conversion *conversion) {
 static ASSAY_INLINE void convert(const assay_problem *problem, Convert function,
                                  Conversion conversion) {
     Blocks blocks;
-    for (Block block = first_block(&blocks, problem); block.vectors; block = next_block(&blocks)) {
+    for (Block block = first_block(&blocks, problem, false); block.vectors;
+         block = next_block(&blocks)) {
         for (int64_t i = 0; i < block.vectors; i++) {
             set_vector(block.out, i, function(vector_at(block.x, i), &conversion));
         }

@@ -18,68 +18,83 @@
      : (type) == ASSAY_QS8 ? function(ASSAY_QS8, __VA_ARGS__)                                      \
                            : WITH_FLOAT_TYPE(type, function, __VA_ARGS__))
 
-/* For code that is the same for all floats and for all codes: the constant is f32 or qu8. */
-#define WITH_KIND(type, function, ...)                                                             \
-    (assay_type_is_float(type) ? function(ASSAY_F32, __VA_ARGS__)                                  \
-                               : function(ASSAY_QU8, __VA_ARGS__))
-
 /* Float types use `reals`, and the others `codes`. */
 typedef union {
     Floats reals;
     Words codes;
 } Vector;
 
-/* Elements from their bits. Those of a 16-bit type come with their sign extended. */
-static ASSAY_INLINE Vector decoded(int32_t type, Words bits) {
-    if (type == ASSAY_F16 || type == ASSAY_BF16) {
-        return (Vector){.reals = type == ASSAY_F16 ? from_f16(bits) : from_bf16(bits)};
-    }
-    const bool is_signed_byte = type == ASSAY_S8 || type == ASSAY_QS8;
-    return (Vector){.codes = is_signed_byte ? (bits ^ 128) - 128 : bits};
+static ASSAY_INLINE bool is_signed_byte(int32_t type) {
+    return type == ASSAY_S8 || type == ASSAY_QS8;
 }
 
 static ASSAY_INLINE Vector unpack(int32_t type, const void *elements) {
-    Words bits;
+    Vector vector;
     if (assay_type_size(type) == 1) {
         Bytes bytes;
         memcpy(&bytes, elements, sizeof bytes);
-        bits = widen_bytes(bytes);
+        vector.codes = widen_bytes(bytes, is_signed_byte(type));
     } else if (assay_type_size(type) == sizeof(int16_t)) {
         Shorts shorts;
         memcpy(&shorts, elements, sizeof shorts);
-        bits = (Words) __builtin_convertvector(shorts, Ints);
+        vector.codes = type == ASSAY_F16    ? (Words)from_f16(shorts)
+                       : type == ASSAY_BF16 ? (Words)from_bf16(shorts)
+                                            : widen_shorts(shorts);
     } else {
-        memcpy(&bits, elements, sizeof bits);
+        memcpy(&vector.codes, elements, sizeof vector);
     }
-    return decoded(type, bits);
+    return vector;
 }
 
 static ASSAY_INLINE Vector repeated(int32_t type, const void *element) {
-    uint32_t bits = *(const uint8_t *)element;
+    uint32_t bits = *(const uint8_t *)element * 0x01010101U;
     if (assay_type_size(type) == sizeof(int16_t)) {
-        int16_t value;
+        uint16_t value;
         memcpy(&value, element, sizeof value);
-        bits = (uint32_t)value;
+        bits = value * 0x00010001U;
     } else if (assay_type_size(type) == sizeof bits) {
         memcpy(&bits, element, sizeof bits);
     }
-    return decoded(type, splat_word(bits));
+    const Words elements = splat_word(bits);
+    return unpack(type, &elements);
 }
 
 /* Floats are rounded to the nearest, and integers wrap. */
 static ASSAY_INLINE void pack(int32_t type, void *elements, Vector vector) {
-    const Words bits = type == ASSAY_F16    ? to_f16(vector.reals)
-                       : type == ASSAY_BF16 ? to_bf16(vector.reals)
-                                            : vector.codes;
     if (assay_type_size(type) == 1) {
-        const Bytes bytes = narrow_to_bytes(bits & UINT8_MAX);
+        const Bytes bytes = narrow_to_bytes(vector.codes);
         memcpy(elements, &bytes, sizeof bytes);
     } else if (assay_type_size(type) == sizeof(int16_t)) {
-        const Shorts shorts = __builtin_convertvector(bits, Shorts);
+        const Shorts shorts = type == ASSAY_F16    ? to_f16(vector.reals)
+                              : type == ASSAY_BF16 ? to_bf16(vector.reals)
+                                                   : narrow_to_shorts(vector.codes);
         memcpy(elements, &shorts, sizeof shorts);
     } else {
-        memcpy(elements, &bits, sizeof bits);
+        memcpy(elements, &vector.codes, sizeof vector);
     }
+}
+
+/* The bytes of a run's first `count` elements, side by side. Adjacent ones do not fill a vector. */
+static ASSAY_INLINE Words gather(int32_t size, Run run, int64_t count) {
+#if defined(SIMD_AVX512)
+    if (run.stride == size) {
+        return (Words)_mm512_maskz_loadu_epi8((UINT64_C(1) << count * size) - 1, run.data);
+    }
+#endif
+    Words gathered = {0};
+    copy_run((Run){(char *)&gathered, size}, run, size, count);
+    return gathered;
+}
+
+static ASSAY_INLINE void scatter(int32_t size, Run run, int64_t count, Words bytes) {
+#if defined(SIMD_AVX512)
+    if (run.stride == size) {
+        _mm512_mask_storeu_epi8(run.data, (UINT64_C(1) << count * size) - 1, (__m512i)bytes);
+        return;
+    }
+#endif
+    const Words copy = bytes;
+    copy_run(run, (Run){(char *)&copy, size}, size, count);
 }
 
 /* The first `count` elements of a run, or as many as there are lanes. Codes stay as they are. */
@@ -91,8 +106,7 @@ static ASSAY_INLINE Vector load(int32_t type, Run run, int64_t count) {
     if (run.stride == 0) {
         return repeated(type, run.data);
     }
-    Words gathered = {0};
-    copy_run((Run){(char *)&gathered, size}, run, size, lesser(count, LANES));
+    const Words gathered = gather(size, run, lesser(count, LANES));
     return unpack(type, &gathered);
 }
 
@@ -102,9 +116,21 @@ static ASSAY_INLINE void store(int32_t type, Run run, int64_t count, Vector vect
         pack(type, run.data, vector);
         return;
     }
-    Words packed;
+    Words packed = {0};
     pack(type, &packed, vector);
-    copy_run(run, (Run){(char *)&packed, size}, size, lesser(count, LANES));
+    scatter(size, run, lesser(count, LANES), packed);
+}
+
+/* Like load(), but for 8-bit codes, two to a lane. */
+static ASSAY_INLINE ShortPairs load_pairs(int32_t type, Run run, int64_t count) {
+    BytePairs bytes;
+    if (ASSAY_LIKELY(count >= 2 * LANES && run.stride == 1)) {
+        memcpy(&bytes, run.data, sizeof bytes);
+    } else {
+        const Words gathered = gather(1, run, lesser(count, 2 * LANES));
+        memcpy(&bytes, &gathered, sizeof bytes);
+    }
+    return widen_byte_pairs(bytes, is_signed_byte(type));
 }
 
 /* Reals, or codes less their zero point. */
@@ -118,6 +144,14 @@ static ASSAY_INLINE Vector load_centered(int32_t type, Run run, int64_t count, i
 
 static ASSAY_INLINE Floats as_floats(int32_t type, Vector vector) {
     return assay_type_is_float(type) ? vector.reals : to_floats(vector.codes);
+}
+
+/* Puts `filler` in the lanes from `count` on. */
+static ASSAY_INLINE Floats first_lanes(Floats x, int64_t count, float filler) {
+    static const float positions[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return ASSAY_LIKELY(count >= LANES)
+               ? x
+               : choose(unpack(ASSAY_F32, positions).reals < (float)count, x, splat(filler));
 }
 
 /* The range of a result: in real units for a float, and otherwise in codes from the zero point. */

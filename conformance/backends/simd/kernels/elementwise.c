@@ -6,39 +6,39 @@
 typedef assay_elementwise_params Params;
 
 /* The factors are for the product and for a positive x. */
-static inline Floats prelu(Floats x, Floats y, const float *factors) {
+static ASSAY_INLINE Floats prelu(Floats x, Floats y, const float *factors) {
     return choose(x > 0, x * factors[1], x * y * factors[0]);
 }
 
-static inline Floats product(Floats x, Floats y, const float *factors) {
+static ASSAY_INLINE Floats product(Floats x, Floats y, const float *factors) {
     return x * y * factors[0];
 }
 
 /* Defines a function without factors by its formula in x and y. */
 #define PLAIN(name, driver, formula)                                                               \
-    static inline Floats name(Floats x, Floats y, const float *factors) {                          \
+    static ASSAY_INLINE Floats name(Floats x, Floats y, const float *factors) {                    \
         (void)factors;                                                                             \
         return formula;                                                                            \
     }                                                                                              \
     STATELESS_KERNEL(name, driver)
 
-static ASSAY_INLINE void map_binary(int32_t kind, const assay_problem *problem, Map map) {
+static ASSAY_INLINE void map_binary(int32_t kind, const assay_problem *problem, Binary function,
+                                    Map map) {
     const Params *params = problem->params;
     map.limits = limits_of(&problem->out, params->clamp[0], params->clamp[1]);
-    map_elements(kind, problem, map);
+    map_elements(kind, problem, NULL, function, map);
 }
 
 static ASSAY_INLINE void map_floats(const assay_problem *problem, Binary function) {
-    map_binary(ASSAY_F32, problem, (Map){.binary = function});
+    map_binary(ASSAY_F32, problem, function, (Map){0});
 }
 
 /* ELT-3 and ELT-11: each input is taken to the output's scale first. */
 static ASSAY_INLINE void map_terms(const assay_problem *problem, Binary function) {
-    WITH_KIND(problem->out.type, map_binary, problem,
-              (Map){.binary = function,
-                    .input_scales = {scale_between(&problem->in[0], &problem->out),
-                                     scale_between(&problem->in[1], &problem->out)},
-                    .result_scale = 1});
+    WITH_MAP_KIND(problem->out.type, map_binary, problem, function,
+                  (Map){.input_scales = {scale_between(&problem->in[0], &problem->out),
+                                         scale_between(&problem->in[1], &problem->out)},
+                        .result_scale = 1});
 }
 
 /* ELT-4, ELT-17 and ELT-24: the product of two codes is rounded to binary32 once, as their integer
@@ -46,22 +46,20 @@ static ASSAY_INLINE void map_terms(const assay_problem *problem, Binary function
 static ASSAY_INLINE void map_factors(const assay_problem *problem, Binary function) {
     const float scale = ((const Params *)problem->params)->scale;
     const bool has_codes = assay_type_is_quantized(problem->out.type);
-    WITH_KIND(problem->out.type, map_binary, problem,
-              (Map){.binary = function,
-                    .factors = {has_codes ? product_scale(problem, scale) : scale,
-                                has_codes ? scale_between(&problem->in[0], &problem->out) : 1},
-                    .input_scales = {1, 1},
-                    .result_scale = 1});
+    WITH_MAP_KIND(problem->out.type, map_binary, problem, function,
+                  (Map){.factors = {has_codes ? product_scale(problem, scale) : scale,
+                                    has_codes ? scale_between(&problem->in[0], &problem->out) : 1},
+                        .input_scales = {1, 1},
+                        .result_scale = 1});
 }
 
 /* ELT-13: the function sees real numbers. */
 static ASSAY_INLINE void map_reals(const assay_problem *problem, Binary function) {
-    WITH_KIND(problem->out.type, map_binary, problem,
-              (Map){.binary = function,
-                    .input_scales = {problem->in[0].quantization.scale,
-                                     problem->in[1].quantization.scale},
-                    .result_scale = problem->out.quantization.scale,
-                    .divides = true});
+    WITH_MAP_KIND(problem->out.type, map_binary, problem, function,
+                  (Map){.input_scales = {problem->in[0].quantization.scale,
+                                         problem->in[1].quantization.scale},
+                        .result_scale = problem->out.quantization.scale,
+                        .divides = true});
 }
 
 PLAIN(add, map_terms, x + y);

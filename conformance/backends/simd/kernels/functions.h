@@ -21,6 +21,17 @@ static ASSAY_INLINE Floats limited(Floats x, float lo, float hi) {
     return at_most(at_least(x, splat(lo)), splat(hi));
 }
 
+static ASSAY_INLINE Words limited_integers(Words x, int32_t lo, int32_t hi) {
+    const Words lowest = splat_word((uint32_t)lo);
+    const Words highest = splat_word((uint32_t)hi);
+#if defined(X86)
+    return (Words)X86(min_epi32)(X86(max_epi32)((X86_INTEGERS)x, (X86_INTEGERS)lowest),
+                                 (X86_INTEGERS)highest);
+#else
+    return choose_words((Ints)x < lo, lowest, choose_words((Ints)x > hi, highest, x));
+#endif
+}
+
 static ASSAY_INLINE Floats magnitude(Floats x) {
     return (Floats)((Words)x & ~SIGN_BIT);
 }
@@ -33,13 +44,26 @@ static ASSAY_INLINE Ints is_number(Floats x) {
     return x >= -INFINITY;
 }
 
-/* The larger of two values, or NaN if either is one. */
+/* The larger of two values, or NaN if either is one. A lane of all ones is a NaN. */
 static ASSAY_INLINE Floats maximum(Floats a, Floats b) {
-    return choose(is_number(b), at_least(a, b), b);
+    return (Floats)((Ints)at_least(a, b) | ~is_number(b));
 }
 
 static ASSAY_INLINE Floats minimum(Floats a, Floats b) {
-    return choose(is_number(b), at_most(a, b), b);
+    return (Floats)((Ints)at_most(a, b) | ~is_number(b));
+}
+
+/* The sum of the lanes or the largest, in a tree of pairs. The largest may pass over a NaN. */
+static ASSAY_INLINE float join_lanes(Floats x, bool takes_largest) {
+    float lanes[LANES];
+    UNROLLED for (int64_t i = 0; i < LANES; i++) {
+        lanes[i] = x[i];
+    }
+    UNROLLED for (int64_t i = LANES - 1; i > 0; i--) {
+        float *own = &lanes[(i - 1) / 2];
+        *own = !takes_largest ? *own + lanes[i] : lanes[i] > *own ? lanes[i] : *own;
+    }
+    return lanes[0];
 }
 
 /* For x below 2^22 in magnitude. */
@@ -98,8 +122,12 @@ static ASSAY_INLINE Exponential split_exponential(Floats x) {
 
 /* 2^n may not be a normal number, so it is applied in two halves. */
 static ASSAY_INLINE Floats joined(Exponential e) {
+#if defined(SIMD_AVX512)
+    return _mm512_scalef_ps(1 + e.excess, to_floats(e.n));
+#else
     const Words half = (Words)((Ints)e.n >> 1);
     return (1 + e.excess) * power_of_two(half) * power_of_two(e.n - half);
+#endif
 }
 
 /* Beyond these limits an exponential rounds to 0 or overflows. */

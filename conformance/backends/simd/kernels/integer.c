@@ -13,20 +13,20 @@ typedef Exact (*Operation)(Words x, Words y, const Settings *settings);
 
 /* Defines an operation without settings by its formula in x and y. */
 #define PLAIN(name, formula)                                                                       \
-    static inline Exact name(Words x, Words y, const Settings *settings) {                         \
+    static ASSAY_INLINE Exact name(Words x, Words y, const Settings *settings) {                   \
         (void)settings;                                                                            \
         return formula;                                                                            \
     }                                                                                              \
-    STATELESS_KERNEL(name, map_integers)
+    STATELESS_KERNEL(name, map_modest)
 
-static inline Exact squared_diff(Words x, Words y, const Settings *settings) {
+static ASSAY_INLINE Exact squared_diff(Words x, Words y, const Settings *settings) {
     (void)settings;
     const Exact difference = exact_difference(exact(x), exact(y));
     return exact_product(difference, difference);
 }
 
 /* The product of the 16-bit inputs fits in 32 bits. */
-static inline Exact pixelwise_mul(Words x, Words y, const Settings *settings) {
+static ASSAY_INLINE Exact pixelwise_mul(Words x, Words y, const Settings *settings) {
     return exact_scaled(x * y, &settings->scaling);
 }
 
@@ -37,7 +37,7 @@ static ASSAY_INLINE Exact absolute(Words x) {
 
 /* One step of Newton's method finds an m with the root within a little over 1/2 of m + 1/2. The root
  * is above that exactly if its square is above m (m + 1). */
-static inline Exact norm(Words x, Words y, const Settings *settings) {
+static ASSAY_INLINE Exact norm(Words x, Words y, const Settings *settings) {
     if (settings->params->norm == ASSAY_MAGNITUDE_L1) {
         return exact_sum(absolute(x), absolute(y));
     }
@@ -82,12 +82,34 @@ static ASSAY_INLINE void map_integers(const assay_problem *problem, Operation op
     const uint32_t zeros[] = {zero_of(&problem->in[0]), zero_of(&problem->in[1]),
                               zero_of(&problem->out)};
     Blocks blocks;
-    for (Block block = first_block(&blocks, problem); block.vectors; block = next_block(&blocks)) {
+    for (Block block = first_block(&blocks, problem, false); block.vectors;
+         block = next_block(&blocks)) {
         for (int64_t i = 0; i < block.vectors; i++) {
             const Exact result = operation(vector_at(block.x, i).codes - zeros[WALK_X],
                                            vector_at(block.y, i).codes - zeros[WALK_Y], &settings);
             set_vector(block.out, i,
                        (Vector){.codes = exact_limited(result, lo, hi) + zeros[WALK_OUT]});
+        }
+    }
+}
+
+/* For an operation whose result fits in 32 bits unless an input needs them all. It then needs no
+ * binary64, if the limits let some such result through. */
+static ASSAY_INLINE void map_modest(const assay_problem *problem, Operation operation) {
+    const double lo = fmax(limit_of(problem, 0), INT32_MIN);
+    const double hi = fmin(limit_of(problem, 1), INT32_MAX);
+    if (problem->in[0].type == ASSAY_S32 || lo > hi) {
+        map_integers(problem, operation);
+        return;
+    }
+    Blocks blocks;
+    for (Block block = first_block(&blocks, problem, false); block.vectors;
+         block = next_block(&blocks)) {
+        for (int64_t i = 0; i < block.vectors; i++) {
+            const Words result =
+                operation(vector_at(block.x, i).codes, vector_at(block.y, i).codes, NULL).low;
+            set_vector(block.out, i,
+                       (Vector){.codes = limited_integers(result, (int32_t)lo, (int32_t)hi)});
         }
     }
 }
@@ -104,7 +126,7 @@ STATELESS_KERNEL(norm, map_integers);
 
 /* The operators with a u8 output that needs no limits. */
 
-static inline Vector phase(Vector x, Vector y, const assay_problem *problem) {
+static ASSAY_INLINE Vector phase(Vector x, Vector y, const assay_problem *problem) {
     const Floats across = to_floats(x.codes);
     const Floats up = to_floats(y.codes);
     const Floats acute = quadrant_angle(magnitude(across), magnitude(up));
@@ -116,14 +138,14 @@ static inline Vector phase(Vector x, Vector y, const assay_problem *problem) {
 }
 
 /* The wrapped sum has another sign than both terms. */
-static inline Vector add_overflows(Vector x, Vector y, const assay_problem *problem) {
+static ASSAY_INLINE Vector add_overflows(Vector x, Vector y, const assay_problem *problem) {
     (void)problem;
     const Words sum = x.codes + y.codes;
     return (Vector){.codes = ((sum ^ x.codes) & (sum ^ y.codes)) >> 31};
 }
 
 /* Wrapping moves a product by 2^32 or more, and rounding one that fits by less than 2^10. */
-static inline Vector mul_overflows(Vector x, Vector y, const assay_problem *problem) {
+static ASSAY_INLINE Vector mul_overflows(Vector x, Vector y, const assay_problem *problem) {
     (void)problem;
     const Floats moved = to_floats(x.codes) * to_floats(y.codes) - to_floats(x.codes * y.codes);
     return (Vector){.codes = (Words)(magnitude(moved) > 0x1p31F) & 1};
@@ -133,7 +155,8 @@ typedef Vector (*ToBytes)(Vector x, Vector y, const assay_problem *problem);
 
 static ASSAY_INLINE void map_to_bytes(const assay_problem *problem, ToBytes function) {
     Blocks blocks;
-    for (Block block = first_block(&blocks, problem); block.vectors; block = next_block(&blocks)) {
+    for (Block block = first_block(&blocks, problem, false); block.vectors;
+         block = next_block(&blocks)) {
         for (int64_t i = 0; i < block.vectors; i++) {
             set_vector(block.out, i,
                        function(vector_at(block.x, i), vector_at(block.y, i), problem));

@@ -1,12 +1,14 @@
-#include "conformance/backends/common/geometry.h"
+#include "conformance/backends/simd/kernels/fold.h"
 #include "conformance/backends/simd/kernels/kernel.h"
 #include "conformance/backends/simd/kernels/product.h"
+#include "conformance/backends/simd/phases.h"
 
 typedef assay_linear_params Params;
 
 typedef struct {
-    Weights weights;
     char *block;
+    int64_t count;
+    Weights weights[]; /* one, or those of each phase */
 } State;
 
 /* In a view, an axis of one element that the tensor does not have. */
@@ -23,117 +25,210 @@ static assay_tensor view_of(const assay_tensor *tensor, const int32_t axes[4]) {
     return view;
 }
 
-static Convolution convolution_of(const assay_tensor *x, const assay_tensor *out,
-                                  const Weights *weights, const Params *params) {
-    Convolution job = {.x = *x,
-                       .out = *out,
-                       .weights = *weights,
-                       .limits = limits_of(out, params->clamp[0], params->clamp[1])};
-    for (int32_t axis = 0; axis < 2; axis++) {
-        job.slides[axis] =
-            slide_of(x, axis, weights->window[axis], params->stride, params->pad, params->dilation);
-    }
-    return job;
+static Slide window_slide(const assay_problem *problem, const assay_tensor *x, int32_t axis,
+                          int64_t window) {
+    const Params *params = problem->params;
+    return slide_of(x, axis, window, params->stride, params->pad, params->dilation);
+}
+
+static Convolution convolution_of(const assay_problem *problem, const assay_tensor *x,
+                                  const assay_tensor *out, const Weights *weights) {
+    const Params *params = problem->params;
+    return (Convolution){.x = *x,
+                         .out = *out,
+                         .slides = {window_slide(problem, x, 0, weights->window[0]),
+                                    window_slide(problem, x, 1, weights->window[1])},
+                         .weights = *weights,
+                         .limits = limits_of(out, params->clamp[0], params->clamp[1]),
+                         .dense_size = dense_size_of(x)};
 }
 
 static Convolution prepared_convolution(const assay_call *call) {
     const assay_problem *problem = &call->problem;
     const State *state = call->state;
-    return convolution_of(&problem->in[X], &problem->out, &state->weights, problem->params);
+    return convolution_of(problem, &problem->in[X], &problem->out, state->weights);
 }
 
-static bool pack_constants(assay_call *call, const assay_tensor *w, Groups groups,
-                           int64_t per_step) {
-    State *state = call->state = calloc(1, sizeof *state);
-    if (!state || !allocate_weights(&state->weights, w, groups, per_step)) {
-        return false;
+static State *new_state(assay_call *call, int64_t count) {
+    State *state = call->state = calloc(1, sizeof *state + (size_t)count * sizeof(Weights));
+    if (state) {
+        state->count = count;
     }
-    pack_weights(&state->weights, &call->problem, w);
-    assay_tensor_mark_as_unused(&call->problem.in[W]);
-    assay_tensor_mark_as_unused(&call->problem.in[BIAS]);
-    return true;
+    return state;
 }
 
 static void release(assay_call *call) {
     State *state = call->state;
     if (state) {
-        free(state->weights.strips);
+        for (int64_t i = 0; i < state->count; i++) {
+            free(state->weights[i].strips);
+        }
         free(state->block);
         free(state);
     }
 }
 
-/* `axes` gives the weights' height, width, input channel and output channel. */
-static const char *prepare_product(assay_call *call, const int32_t axes[4]) {
-    const assay_tensor w = view_of(&call->problem.in[W], axes);
-    const int64_t count = ((const Params *)call->problem.params)->groups;
-    const Groups groups = {count, w.shape[3] / count, w.shape[3] / count, 1};
-    if (!pack_constants(call, &w, groups, terms_per_step(w.type))) {
-        return NO_MEMORY;
+static void drop_constants(assay_call *call) {
+    assay_tensor_mark_as_unused(&call->problem.in[W]);
+    assay_tensor_mark_as_unused(&call->problem.in[BIAS]);
+}
+
+static int64_t pixels_of(const assay_tensor *out) {
+    return extent_of_axes(out, 0, out->rank - 1);
+}
+
+/* `w` has the axes height, width, input channel and output channel. */
+static bool pack_product(Weights *weights, const assay_problem *problem, const assay_tensor *w) {
+    const int64_t count = ((const Params *)problem->params)->groups;
+    const Groups groups = {count, w->shape[3] / count, w->shape[3] / count, 1};
+    if (!allocate_weights(weights, w, groups, terms_per_step(w->type))) {
+        return false;
     }
+    weights->is_narrow = assay_type_is_quantized(w->type) && pixels_of(&problem->out) <= FEW_ROWS;
+    pack_weights(weights, problem, w);
+    return true;
+}
+
+/* The first weights have the most steps. */
+static const char *finish_preparing(assay_call *call) {
     State *state = call->state;
-    state->block = allocate_block(&state->weights);
+    drop_constants(call);
+    state->block = allocate_block(state->weights, pixels_of(&call->problem.out));
     return state->block ? NULL : NO_MEMORY;
 }
 
-static const char *prepare_conv2d(assay_call *call) {
-    return prepare_product(call, (const int32_t[]){1, 2, 3, 0});
+static const char *prepare_product(assay_call *call, const int32_t axes[4]) {
+    const assay_tensor w = view_of(&call->problem.in[W], axes);
+    State *state = new_state(call, 1);
+    return state && pack_product(state->weights, &call->problem, &w) ? finish_preparing(call)
+                                                                     : NO_MEMORY;
 }
 
-static const char *run_conv2d(assay_call *call) {
-    const Convolution job = prepared_convolution(call);
-    convolve(&job, ((State *)call->state)->block);
-    return NULL;
+static const int32_t filter_axes[] = {1, 2, 3, 0};
+
+static Slide deconv2d_slide(const assay_problem *problem, int32_t axis) {
+    return window_slide(problem, &problem->in[X], axis, problem->in[W].shape[1 + axis]);
+}
+
+/* The last weights are for the outputs that no cell meets, and hold only the bias. */
+static const char *prepare_deconv2d(assay_call *call) {
+    const assay_problem *problem = &call->problem;
+    const Slide slides[] = {deconv2d_slide(problem, 0), deconv2d_slide(problem, 1)};
+    const int64_t across = phases_with_cells(&slides[1]);
+    const int64_t count = phases_with_cells(&slides[0]) * across;
+    State *state = new_state(call, count + 1);
+    bool packed = state != NULL;
+    for (int64_t i = 0; packed && i <= count; i++) {
+        assay_tensor w = view_of(&problem->in[W], filter_axes);
+        if (i < count) {
+            keep_phase_cells(&w, 0, &slides[0], i / across);
+            keep_phase_cells(&w, 1, &slides[1], i % across);
+        } else {
+            w.shape[0] = 0;
+        }
+        packed = pack_product(&state->weights[i], problem, &w);
+    }
+    return packed ? finish_preparing(call) : NO_MEMORY;
 }
 
 static const char *run_deconv2d(assay_call *call) {
+    const assay_problem *problem = &call->problem;
+    const State *state = call->state;
+    const Slide slides[] = {deconv2d_slide(problem, 0), deconv2d_slide(problem, 1)};
+    const int64_t counts[] = {phases_with_cells(&slides[0]), phases_with_cells(&slides[1])};
     Convolution job = prepared_convolution(call);
-    job.is_transposed = true;
-    convolve(&job, ((State *)call->state)->block);
+    for (int64_t row = 0; row < lesser(slides[0].stride, problem->out.shape[1]); row++) {
+        const int64_t down = phase_at(&slides[0], row);
+        for (int64_t column = 0; column < lesser(slides[1].stride, problem->out.shape[2]);
+             column++) {
+            const int64_t across = phase_at(&slides[1], column);
+            const bool has_cells = down < counts[0] && across < counts[1];
+            const Slide none = {.extent = problem->out.shape[2], .stride = 1, .dilation = 1};
+            job.weights = state->weights[has_cells ? down * counts[1] + across : state->count - 1];
+            job.slides[0] = has_cells ? phase_slide(&slides[0], down, row) : none;
+            job.slides[1] = has_cells ? phase_slide(&slides[1], across, column) : none;
+            job.out = problem->out;
+            keep_phase_outputs(&job.out, 1, &slides[0], row);
+            keep_phase_outputs(&job.out, 2, &slides[1], column);
+            convolve(&job, state->block);
+        }
+    }
     return NULL;
 }
 
 /* Group j is the j-th output of every input channel, so its lanes line up with those of x. */
-static const char *prepare_depthwise(assay_call *call) {
-    const assay_tensor w = view_of(&call->problem.in[W], (const int32_t[]){0, 1, UNIT, 2});
+static const char *prepare_channels(assay_call *call, const int32_t axes[4]) {
+    const assay_tensor w = view_of(&call->problem.in[W], axes);
     const int64_t channels = call->problem.in[X].shape[3];
     const int64_t multiplier = w.shape[3] / channels;
     const Groups groups = {multiplier, channels, 1, multiplier};
-    return pack_constants(call, &w, groups, 1) ? NULL : NO_MEMORY;
+    State *state = new_state(call, 1);
+    if (!state || !allocate_weights(state->weights, &w, groups, 1)) {
+        return NO_MEMORY;
+    }
+    pack_weights(state->weights, &call->problem, &w);
+    drop_constants(call);
+    return NULL;
 }
 
-static ASSAY_INLINE void depthwise_pixel(int32_t type, const Convolution *job, const Window *window,
-                                         int64_t group) {
-    const Groups *groups = &job->weights.groups;
-    const Run out = group_run(groups, output_run(&job->out, window), group);
-    for (int64_t c = 0; c < groups->channels; c += LANES) {
-        const Vector *strip = strip_at(&job->weights, group, c);
-        const int64_t count = groups->channels - c;
-        Vector sum = strip[STRIP_BIAS];
-        for (int64_t v = window->down.first; v < window->down.end; v++) {
-            const Vector *row = strip + STRIP_STEPS + v * job->slides[1].window;
-            for (int64_t u = window->across.first; u < window->across.end; u++) {
-                const Run cell = run_from(cell_run(&job->x, job->slides, window, v, u), c);
-                const Vector x = load_centered(type, cell, count, job->x.quantization.zero);
-                sum = accumulate(type, sum, x, row[u]);
-            }
+static const char *prepare_depthwise(assay_call *call) {
+    return prepare_channels(call, (const int32_t[]){0, 1, UNIT, 2});
+}
+
+static inline Vector add_product(int32_t type, Vector sum, Vector cell, const Vector *weight) {
+    return accumulate(type, sum, cell, *weight);
+}
+
+static ASSAY_INLINE void store_depthwise(int32_t type, const Stretch *stretch, Run out,
+                                         int64_t count, Vector sum, const Vector *strip) {
+    if (assay_type_is_quantized(type) && stretch->out_type == ASSAY_S32) {
+        store(ASSAY_S32, out, count, sum);
+    } else {
+        store_sum(type, out, count, sum, strip, stretch->limits);
+    }
+}
+
+static ASSAY_INLINE void convolve_depthwise(int32_t type, const Convolution *job) {
+    const Weights *weights = &job->weights;
+    for (Window window = first_window(job->slides); window.image < job->out.shape[0];) {
+        Stretch stretch = stretch_of(&job->x, &job->out, job->slides, &window);
+        stretch.limits = job->limits;
+        stretch.strip_length = strip_length(weights);
+        stretch.weights_in_row = weights->window[1];
+        stretch.first_weight =
+            STRIP_STEPS + window.down.first * weights->window[1] + window.across.first;
+        for (int64_t group = 0; group < weights->groups.count; group++) {
+            stretch.out = group_run(&weights->groups, output_run(&job->out, &window), group);
+            stretch.strips = strip_at(weights, group, 0);
+            fold_stretch(type, &stretch, add_product, store_depthwise);
         }
-        if (assay_type_is_quantized(type) && job->out.type == ASSAY_S32) {
-            store(ASSAY_S32, run_from(out, c), count, sum);
-        } else {
-            store_sum(type, run_from(out, c), count, sum, strip, job->limits);
-        }
+        skip_windows(&window, job->slides, &job->out, stretch.windows);
     }
 }
 
 static const char *run_depthwise(assay_call *call) {
     const Convolution job = prepared_convolution(call);
-    for (Window window = first_window(job.slides); window.image < job.out.shape[0];
-         next_window(&window, job.slides, &job.out)) {
-        for (int64_t group = 0; group < job.weights.groups.count; group++) {
-            WITH_TYPE(job.x.type, depthwise_pixel, &job, &window, group);
-        }
+    WITH_TYPE(job.x.type, convolve_depthwise, &job);
+    return NULL;
+}
+
+/* Groups of one input channel and few outputs would leave most of a product's lanes empty. */
+static bool is_depthwise(const assay_problem *problem) {
+    const int64_t channels = problem->in[X].shape[3];
+    return problem->in[W].shape[3] == 1 &&
+           problem->out.shape[3] / channels < lesser(channels, LANES / 2);
+}
+
+static const char *prepare_conv2d(assay_call *call) {
+    return (is_depthwise(&call->problem) ? prepare_channels : prepare_product)(call, filter_axes);
+}
+
+static const char *run_conv2d(assay_call *call) {
+    if (is_depthwise(&call->problem)) {
+        return run_depthwise(call);
     }
+    const Convolution job = prepared_convolution(call);
+    convolve(&job, ((State *)call->state)->block);
     return NULL;
 }
 
@@ -156,7 +251,7 @@ static const char *run_fully_connected(assay_call *call) {
     const State *state = call->state;
     const assay_tensor x = matrix_of(&problem->in[X], &problem->out, 0);
     const assay_tensor out = matrix_of(&problem->out, &problem->out, 0);
-    const Convolution job = convolution_of(&x, &out, &state->weights, problem->params);
+    const Convolution job = convolution_of(problem, &x, &out, state->weights);
     convolve(&job, state->block);
     return NULL;
 }
@@ -169,7 +264,7 @@ static const char *run_matmul(assay_call *call) {
     Weights weights;
     const bool allocated = allocate_weights(&weights, &first, (Groups){1, first.shape[3], 0, 1},
                                             terms_per_step(first.type));
-    char *block = allocated ? allocate_block(&weights) : NULL;
+    char *block = allocated ? allocate_block(&weights, pixels_of(all)) : NULL;
     const char *message = block ? NULL : NO_MEMORY;
     const int64_t count = assay_tensor_count(all) / all->shape[all->rank - 2] / first.shape[3];
     const void *packed = NULL;
@@ -181,7 +276,7 @@ static const char *run_matmul(assay_call *call) {
             pack_weights(&weights, problem, &y);
             packed = y.data;
         }
-        const Convolution job = convolution_of(&x, &out, &weights, problem->params);
+        const Convolution job = convolution_of(problem, &x, &out, &weights);
         convolve(&job, block);
     }
     free(block);
@@ -194,7 +289,7 @@ static const char *run_matmul(assay_call *call) {
         .describe = describe, .prepare = (preparation), .run = run_##name, .release = release}
 
 PREPARED_KERNEL(conv2d, prepare_conv2d);
-PREPARED_KERNEL(deconv2d, prepare_conv2d);
+PREPARED_KERNEL(deconv2d, prepare_deconv2d);
 PREPARED_KERNEL(depthwise, prepare_depthwise);
 PREPARED_KERNEL(fully_connected, prepare_fully_connected);
 static const assay_steps matmul_steps = {.describe = describe, .run = run_matmul};

@@ -8,10 +8,8 @@
 typedef Floats (*Unary)(Floats x, const assay_activation_params *params);
 typedef Floats (*Binary)(Floats x, Floats y, const float *factors);
 
-/* One of the two functions, and the scaling around it that only codes get. */
+/* What a function takes besides its inputs, and the scaling around it that only codes get. */
 typedef struct {
-    Unary unary;
-    Binary binary;
     assay_activation_params params;
     float factors[2];
     float input_scales[2];
@@ -25,19 +23,36 @@ static ASSAY_INLINE Floats map_input(int32_t kind, Vector input, int32_t zero, f
                                      : to_floats(input.codes - (uint32_t)zero) * scale;
 }
 
-/* `kind` is f32 for any float type, and qu8 for any codes. */
-static ASSAY_INLINE void map_elements(int32_t kind, const assay_problem *problem, Map map) {
+/* Calls an inline function with a constant first argument: f32 for any float type, or else the type. */
+#define WITH_MAP_KIND(type, function, ...)                                                         \
+    ((type) == ASSAY_QU8    ? function(ASSAY_QU8, __VA_ARGS__)                                     \
+     : (type) == ASSAY_QS8  ? function(ASSAY_QS8, __VA_ARGS__)                                     \
+     : (type) == ASSAY_QS16 ? function(ASSAY_QS16, __VA_ARGS__)                                    \
+                            : function(ASSAY_F32, __VA_ARGS__))
+
+/* One of the two functions is NULL. They are not in the map, where GCC would not inline them. */
+static ASSAY_INLINE void map_elements(int32_t kind, const assay_problem *problem, Unary unary,
+                                      Binary binary, Map map) {
+    const assay_activation_params params = map.params;
+    const float factors[] = {map.factors[0], map.factors[1]};
     const int32_t zeros[] = {problem->in[0].quantization.zero, problem->in[1].quantization.zero};
+    const int32_t lane = assay_type_size(kind) == 1 ? kind : ASSAY_S32;
+    const int64_t size = LANES * assay_type_size(lane);
     Blocks blocks;
-    for (Block block = first_block(&blocks, problem); block.vectors; block = next_block(&blocks)) {
-        for (int64_t i = 0; i < block.vectors; i++) {
-            const Floats x = map_input(kind, vector_at(block.x, i), zeros[0], map.input_scales[0]);
-            const Floats y = map_input(kind, vector_at(block.y, i), zeros[1], map.input_scales[1]);
-            Floats result = map.binary ? map.binary(x, y, map.factors) : map.unary(x, &map.params);
+    for (Block block = first_block(&blocks, problem, lane == kind); block.vectors;
+         block = next_block(&blocks)) {
+        for (int64_t i = 0; i < block.vectors * size; i += size) {
+            const Floats x =
+                map_input(kind, unpack(lane, block.x + i), zeros[0], map.input_scales[0]);
+            const Floats y =
+                map_input(kind, unpack(lane, block.y + i), zeros[1], map.input_scales[1]);
+            Floats result = binary ? binary(x, y, factors) : unary(x, &params);
             if (assay_type_is_quantized(kind)) {
                 result = map.divides ? result / map.result_scale : result * map.result_scale;
             }
-            set_vector(block.out, i, finished(kind, result, map.limits));
+            const bool has_limits = binary || assay_type_is_quantized(kind);
+            pack(lane, block.out + i,
+                 has_limits ? finished(kind, result, map.limits) : (Vector){.reals = result});
         }
     }
 }

@@ -12,6 +12,14 @@ static Slide centered_slide(int64_t extent, int64_t size) {
     return (Slide){extent, size, 1, 1, size / 2, size / 2};
 }
 
+static ASSAY_INLINE void store_squares(int32_t type, const Stretch *stretch, Run out, int64_t count,
+                                       Vector tally, const Vector *strip) {
+    (void)type;
+    (void)stretch;
+    (void)strip;
+    store(ASSAY_F32, out, count, tally);
+}
+
 /* `squares` takes each channel's sum over the pixels of the window. It has `reach` zeros before
  * those and a vector more after them, so that the sum across channels needs no test. */
 static ASSAY_INLINE void normalize_locally(int32_t type, const assay_problem *problem,
@@ -26,10 +34,11 @@ static ASSAY_INLINE void normalize_locally(int32_t type, const assay_problem *pr
     const float factor = params->alpha / (params->scaled ? (float)(height * params->size) : 1);
     for (Window window = first_window(slides); window.image < x->shape[0];
          next_window(&window, slides, x)) {
+        Stretch stretch = stretch_of(x, x, slides, &window);
+        stretch.out = (Run){(char *)squares, sizeof(float)};
+        stretch.strips = &(const Vector){.reals = splat(0)};
         for (int64_t c = 0; c < channels; c += LANES) {
-            store(
-                ASSAY_F32, (Run){(char *)(squares + c), sizeof(float)}, channels - c,
-                fold_window(type, x, slides, &window, c, add_square, (Vector){.reals = splat(0)}));
+            fold_vectors(type, &stretch, add_square, store_squares, 1, false, 0, c);
         }
         for (int64_t c = 0; c < channels; c += LANES) {
             Floats sum = splat(0);
@@ -75,32 +84,15 @@ static ASSAY_INLINE int64_t width_at(const Rows *rows, int64_t index) {
     return rows->is_spread ? rows->width - index * LANES : rows->width;
 }
 
+static ASSAY_INLINE Run output_vector(const Rows *rows, int64_t index) {
+    return (Run){rows->out.data + index * rows->out_step, rows->out.stride};
+}
+
 /* Spare lanes hold -inf, which changes neither a maximum nor a sum of exponentials. */
 static ASSAY_INLINE Floats row_vector(int32_t type, const Rows *rows, int64_t index) {
-    static const float positions[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const int64_t width = width_at(rows, index);
     const Run run = {rows->x.data + index * rows->x_step, rows->x.stride};
-    const Floats x = as_floats(type, load(type, run, width));
-    return width >= LANES
-               ? x
-               : choose(unpack(ASSAY_F32, positions).reals < (float)width, x, splat(-INFINITY));
-}
-
-/* A NaN that this passes over comes back in the sum. */
-static float largest_lane(Floats x) {
-    float largest = x[0];
-    for (int64_t lane = 1; lane < LANES; lane++) {
-        largest = x[lane] > largest ? x[lane] : largest;
-    }
-    return largest;
-}
-
-static float sum_of_lanes(Floats x) {
-    float sum = 0;
-    for (int64_t lane = 0; lane < LANES; lane++) {
-        sum += x[lane];
-    }
-    return sum;
+    return first_lanes(as_floats(type, load(type, run, width)), width, -INFINITY);
 }
 
 /* The output, from d and S. */
@@ -124,16 +116,25 @@ static ASSAY_INLINE void share_rows(int32_t type, const assay_problem *problem, 
     for (int64_t i = 0; i < rows->vectors; i++) {
         largest = at_least(largest, row_vector(type, rows, i));
     }
-    largest = rows->is_spread ? splat(largest_lane(largest)) : largest;
+    /* A NaN that this passes over comes back in the sum. */
+    largest = rows->is_spread ? splat(join_lanes(largest, true)) : largest;
+    /* An f32 output can hold the exponentials until their sum is known. */
+    const bool keeps = type == ASSAY_F32 && share == softmax;
     Floats sum = splat(0);
     for (int64_t i = 0; i < rows->vectors; i++) {
-        sum += exponential((row_vector(type, rows, i) - largest) * x_scale * beta);
+        const Floats term = exponential((row_vector(type, rows, i) - largest) * x_scale * beta);
+        sum += term;
+        if (keeps) {
+            store(type, output_vector(rows, i), width_at(rows, i), (Vector){.reals = term});
+        }
     }
-    sum = rows->is_spread ? splat(sum_of_lanes(sum)) : sum;
+    sum = rows->is_spread ? splat(join_lanes(sum, false)) : sum;
     for (int64_t i = 0; i < rows->vectors; i++) {
-        const Floats result = share((row_vector(type, rows, i) - largest) * x_scale * beta, sum);
-        store(type, (Run){rows->out.data + i * rows->out_step, rows->out.stride}, width_at(rows, i),
-              finished(type, result / out_scale, limits));
+        const Run out = output_vector(rows, i);
+        const Floats result =
+            keeps ? load(type, out, width_at(rows, i)).reals / sum
+                  : share((row_vector(type, rows, i) - largest) * x_scale * beta, sum);
+        store(type, out, width_at(rows, i), finished(type, result / out_scale, limits));
     }
 }
 

@@ -4,22 +4,37 @@
 
 typedef assay_pooling_params Params;
 
-static inline Vector max_pool(int32_t type, Vector tally, Vector cell) {
+static inline Vector max_pool(int32_t type, Vector tally, Vector cell, const Vector *weight) {
+    (void)weight;
     const Floats value = as_floats(type, cell);
     return (Vector){.reals = assay_type_is_float(type) ? maximum(tally.reals, value)
                                                        : at_least(tally.reals, value)};
 }
 
-static inline Vector avg_pool(int32_t type, Vector tally, Vector cell) {
+static inline Vector avg_pool(int32_t type, Vector tally, Vector cell, const Vector *weight) {
+    (void)weight;
     return assay_type_is_float(type) ? (Vector){.reals = tally.reals + cell.reals}
                                      : (Vector){.codes = tally.codes + cell.codes};
 }
 
-typedef enum {
-    LARGEST,
-    MEAN,
-    ROOT_OF_MEAN
-} Statistic;
+static ASSAY_INLINE void store_largest(int32_t type, const Stretch *stretch, Run out, int64_t count,
+                                       Vector tally, const Vector *strip) {
+    const Floats result =
+        assay_type_is_float(type) ? tally.reals : tally.reals * strip[STRIP_SCALE].reals;
+    store(type, out, count, finished(type, result, stretch->limits));
+}
+
+static ASSAY_INLINE void store_mean(int32_t type, const Stretch *stretch, Run out, int64_t count,
+                                    Vector tally, const Vector *strip) {
+    const Floats mean = as_floats(type, tally) * strip[STRIP_SCALE].reals;
+    store(type, out, count, finished(type, mean, stretch->limits));
+}
+
+static ASSAY_INLINE void store_root(int32_t type, const Stretch *stretch, Run out, int64_t count,
+                                    Vector tally, const Vector *strip) {
+    const Floats root = square_root(tally.reals * strip[STRIP_SCALE].reals);
+    store(type, out, count, finished(type, root, stretch->limits));
+}
 
 /* The share of one axis in the divisor of POOL-7. */
 static float counted_cells(const Params *params, const Slide *slide, const Cells *real) {
@@ -35,46 +50,43 @@ static float divisor_of(const Params *params, const Slide *slides, const Window 
 }
 
 /* A mean's tally starts at 0 and has the input's kind. Any other is a float that starts at -inf. */
-static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold fold,
-                              Statistic statistic) {
-    const bool is_mean = statistic != LARGEST;
+static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold fold, Finish finish,
+                              bool is_mean) {
     const Params *params = problem->params;
     const assay_tensor x = problem->in[0];
     const assay_tensor out = problem->out;
     const Limits limits = limits_of(&out, params->clamp[0], params->clamp[1]);
-    const Vector start = {.reals = splat(is_mean ? 0 : -INFINITY)};
     Slide slides[2];
     for (int32_t axis = 0; axis < 2; axis++) {
         slides[axis] = slide_of(&x, axis, pooling_window(problem, axis), params->stride,
                                 params->pad, params->dilation);
     }
-    for (Window window = first_window(slides); window.image < out.shape[0];
-         next_window(&window, slides, &out)) {
+    for (Window window = first_window(slides); window.image < out.shape[0];) {
         const float divisor = is_mean ? divisor_of(params, slides, &window) : 1;
         const float scale =
             assay_type_is_float(type)
                 ? 1 / divisor
                 : scale_ratio(x.quantization.scale, 1, out.quantization.scale, divisor);
-        for (int64_t c = 0; c < out.shape[3]; c += LANES) {
-            const Vector tally = fold_window(type, &x, slides, &window, c, fold, start);
-            const Floats scaled = (is_mean ? as_floats(type, tally) : tally.reals) * scale;
-            const Floats result = statistic == ROOT_OF_MEAN ? square_root(scaled) : scaled;
-            store(type, run_from(output_run(&out, &window), c), out.shape[3] - c,
-                  finished(type, result, limits));
-        }
+        const Vector strip[] = {[STRIP_BIAS] = {.reals = splat(is_mean ? 0 : -INFINITY)},
+                                [STRIP_SCALE] = {.reals = splat(scale)}};
+        Stretch stretch = stretch_of(&x, &out, slides, &window);
+        stretch.limits = limits;
+        stretch.strips = strip;
+        fold_stretch(type, &stretch, fold, finish);
+        skip_windows(&window, slides, &out, stretch.windows);
     }
 }
 
 static ASSAY_INLINE void pool_largest(const assay_problem *problem, Fold fold) {
-    WITH_TYPE(problem->out.type, pool, problem, fold, LARGEST);
+    WITH_TYPE(problem->out.type, pool, problem, fold, store_largest, false);
 }
 
 static ASSAY_INLINE void pool_mean(const assay_problem *problem, Fold fold) {
-    WITH_TYPE(problem->out.type, pool, problem, fold, MEAN);
+    WITH_TYPE(problem->out.type, pool, problem, fold, store_mean, true);
 }
 
 static ASSAY_INLINE void pool_root(const assay_problem *problem, Fold fold) {
-    WITH_FLOAT_TYPE(problem->out.type, pool, problem, fold, ROOT_OF_MEAN);
+    WITH_FLOAT_TYPE(problem->out.type, pool, problem, fold, store_root, true);
 }
 
 STATELESS_KERNEL(max_pool, pool_largest);

@@ -1,8 +1,9 @@
-/* Vector types, and all that differs between instruction sets: the width, the number of registers,
- * and the few operations that compilers do not find from plain vector expressions. */
+/* Vector types, and what differs between instruction sets: the width, the number of registers, and the
+ * arithmetic that compilers do not find from plain vector expressions. */
 #ifndef SIMD_VECTOR_H
 #define SIMD_VECTOR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -12,14 +13,20 @@
 #define LANES INT64_C(16)
 #define X86(name) _mm512_##name
 #define X86_INTEGERS __m512i
+#define X86_HALF __m256i
+#define X86_REPEAT _mm512_broadcast_i32x4
 #elif defined(SIMD_AVX2)
 #define LANES INT64_C(8)
 #define X86(name) _mm256_##name
 #define X86_INTEGERS __m256i
+#define X86_HALF __m128i
+#define X86_REPEAT _mm256_broadcastsi128_si256
 #elif defined(SIMD_SSE41)
 #define LANES INT64_C(4)
 #define X86(name) _mm_##name
 #define X86_INTEGERS __m128i
+#define X86_HALF __m128i
+#define X86_REPEAT
 #else
 #define LANES INT64_C(4)
 #endif
@@ -51,6 +58,9 @@ typedef double Doubles __attribute__((vector_size(8 * LANES)));
 typedef uint64_t Longs __attribute__((vector_size(8 * LANES)));
 typedef int16_t Shorts __attribute__((vector_size(2 * LANES)));
 typedef uint8_t Bytes __attribute__((vector_size(LANES)));
+/* Two numbers for each lane. */
+typedef int16_t ShortPairs __attribute__((vector_size(4 * LANES)));
+typedef uint8_t BytePairs __attribute__((vector_size(2 * LANES)));
 
 static ASSAY_INLINE Floats splat(float value) {
     return value - (Floats){0};
@@ -128,35 +138,6 @@ static ASSAY_INLINE Words multiply_add_pairs(Words a, Words b, Words c) {
 #else
     return c + (Words)(((Ints)(a << 16) >> 16) * ((Ints)(b << 16) >> 16)) +
            (Words)(((Ints)a >> 16) * ((Ints)b >> 16));
-#endif
-}
-
-static ASSAY_INLINE Words widen_bytes(Bytes bytes) {
-#if defined(X86)
-    __m128i low = {0};
-    memcpy(&low, &bytes, sizeof bytes);
-    return (Words)X86(cvtepu8_epi32)(low);
-#elif defined(SIMD_NEON)
-    return (Words)vmovl_u16(vget_low_u16(vmovl_u8((uint8x8_t)vdup_n_u32((uint32_t)bytes))));
-#else
-    return __builtin_convertvector(bytes, Words);
-#endif
-}
-
-/* The lanes are from 0 to 255. */
-static ASSAY_INLINE Bytes narrow_to_bytes(Words words) {
-#if defined(SIMD_AVX512)
-    return (Bytes)_mm512_cvtepi32_epi8((__m512i)words);
-#elif defined(X86)
-    __m128i halves[2] = {{0}};
-    memcpy(halves, &words, sizeof words);
-    const __m128i shorts = _mm_packs_epi32(halves[0], halves[1]);
-    const __m128i packed = _mm_packus_epi16(shorts, shorts);
-    Bytes bytes;
-    memcpy(&bytes, &packed, sizeof bytes);
-    return bytes;
-#else
-    return __builtin_convertvector(__builtin_convertvector(words, Shorts), Bytes);
 #endif
 }
 

@@ -18,6 +18,7 @@ enum {
 enum {
     STRIP_BIAS,
     STRIP_SCALE,
+    STRIP_OFFSET, /* see narrow_strip() */
     STRIP_STEPS
 };
 
@@ -35,6 +36,7 @@ typedef struct {
     int64_t depth;    /* the input channels of a group */
     int64_t per_step; /* terms */
     int64_t steps;
+    bool is_narrow;
     Vector *strips;
 } Weights;
 
@@ -57,7 +59,8 @@ static inline Run group_run(const Groups *groups, Run all, int64_t group) {
 static inline bool allocate_weights(Weights *weights, const assay_tensor *w, Groups groups,
                                     int64_t per_step) {
     const int64_t steps = divide_up(w->shape[0] * w->shape[1] * w->shape[2], per_step);
-    *weights = (Weights){groups, {w->shape[0], w->shape[1]}, w->shape[2], per_step, steps, NULL};
+    *weights =
+        (Weights){groups, {w->shape[0], w->shape[1]}, w->shape[2], per_step, steps, false, NULL};
     size_t size;
     if (!__builtin_mul_overflow(groups.count * divide_up(groups.channels, LANES),
                                 strip_length(weights) * (int64_t)sizeof(Vector), &size)) {
@@ -83,13 +86,35 @@ static ASSAY_INLINE Words code_in_half(Words codes, int64_t half) {
     return is_low ? codes & UINT16_MAX : codes << 16;
 }
 
+/* Weights that each run reads once are limited by the speed of memory. Their codes go back to 8 bits,
+ * by way of an offset that makes them unsigned. */
+static inline void narrow_strip(Vector *strip, int64_t steps, Words offsets) {
+    strip[STRIP_OFFSET].codes = offsets | offsets << 16;
+    for (int64_t step = 0; step < steps; step++) {
+        const BytePairs bytes = __builtin_convertvector(
+            (ShortPairs)strip[STRIP_STEPS + step].codes + (ShortPairs)strip[STRIP_OFFSET].codes,
+            BytePairs);
+        memcpy((char *)(strip + STRIP_STEPS) + step * sizeof bytes, &bytes, sizeof bytes);
+    }
+}
+
+static ASSAY_INLINE Vector step_of(const Vector *strip, int64_t step, bool is_narrow) {
+    if (!is_narrow) {
+        return strip[STRIP_STEPS + step];
+    }
+    const Run bytes = {(char *)(strip + STRIP_STEPS), 1};
+    return (Vector){.codes =
+                        (Words)(load_pairs(ASSAY_U8, run_from(bytes, step * 2 * LANES), 2 * LANES) -
+                                (ShortPairs)strip[STRIP_OFFSET].codes)};
+}
+
 static ASSAY_INLINE void pack_strip(int32_t type, const Weights *weights,
                                     const assay_problem *problem, const assay_tensor *w,
                                     int64_t group, int64_t channel) {
     const Groups *groups = &weights->groups;
     const int64_t count = lesser(LANES, groups->channels - channel);
     Vector *strip = strip_at(weights, group, channel);
-    memset(strip, 0, (size_t)strip_length(weights) * sizeof *strip);
+    memset(strip, 0, STRIP_STEPS * sizeof *strip);
     const assay_tensor *bias = &problem->in[BIAS];
     if (bias->type != ASSAY_ABSENT) {
         const Run biases = group_run(groups, (Run){bias->data, bias->strides[0]}, group);
@@ -101,21 +126,30 @@ static ASSAY_INLINE void pack_strip(int32_t type, const Weights *weights,
         strip[STRIP_SCALE].reals[lane] = channel_scale(problem, own);
         zeros[lane] = (uint32_t)assay_tensor_zero(&problem->in[W], own);
     }
+    const int64_t depth = w->shape[2];
+    const int64_t depth_stride = w->strides[2];
+    const bool in_pairs = weights->per_step == 2;
+    Vector *steps = strip + STRIP_STEPS;
     int64_t term = 0;
     for (int64_t cell = 0; cell < w->shape[0] * w->shape[1]; cell++) {
-        const int64_t v = cell / w->shape[1];
-        const int64_t u = cell % w->shape[1];
-        for (int64_t c = 0; c < w->shape[2]; c++, term++) {
-            const Run run = run_from(group_run(groups, pixel_run(w, v, u, c), group), channel);
-            const Vector values = load(type, run, count);
+        const Run all = pixel_run(w, cell / w->shape[1], cell % w->shape[1], 0);
+        const Run first = run_from(group_run(groups, all, group), channel);
+        for (int64_t c = 0; c < depth; c++, term++) {
+            const Vector values =
+                load(type, (Run){first.data + c * depth_stride, first.stride}, count);
             if (assay_type_is_float(type)) {
-                strip[STRIP_STEPS + term] = values;
-            } else if (weights->per_step == 1) {
-                strip[STRIP_STEPS + term].codes = (values.codes - zeros) & UINT16_MAX;
+                steps[term] = values;
+            } else if (!in_pairs) {
+                steps[term].codes = (values.codes - zeros) & UINT16_MAX;
+            } else if (term % 2 == 0) {
+                steps[term / 2].codes = code_in_half(values.codes - zeros, 0);
             } else {
-                strip[STRIP_STEPS + term / 2].codes |= code_in_half(values.codes - zeros, term % 2);
+                steps[term / 2].codes |= code_in_half(values.codes - zeros, 1);
             }
         }
+    }
+    if (assay_type_is_quantized(type) && weights->is_narrow) {
+        narrow_strip(strip, weights->steps, zeros - (uint32_t)lowest_of(type));
     }
 }
 
