@@ -21,11 +21,11 @@ void assay_aggregates_start(Aggregates *all, int64_t start, int64_t count, doubl
                             const char *clause);
 
 /* Adds x[i] to the aggregate `start` + i. */
-void assay_aggregate_each(const assay_oracle *oracle, Aggregates *all, int64_t start,
+void assay_aggregate_each(const assay_oracle *shared, Aggregates *all, int64_t start,
                           const double *x, int64_t count);
 
 /* Adds all of x to the aggregate i. */
-void assay_aggregate_all(const assay_oracle *oracle, Aggregates *all, int64_t i, const double *x,
+void assay_aggregate_all(const assay_oracle *shared, Aggregates *all, int64_t i, const double *x,
                          int64_t count);
 
 typedef void (*SettleAggregates)(const assay_oracle *oracle, const Aggregates *all, int64_t count,

@@ -150,8 +150,8 @@ static Interval settle_float(const assay_oracle *oracle, Interval real) {
     const double min_normal = greater(oracle->output.min_normal, oracle->accumulator.min_normal);
     const double flushed_below = pick(oracle->strict, -INFINITY, min_normal);
     /* An end that is nearer to zero than that, on its own side of zero, moves there. */
-    const double real_lo = (real.lo < flushed_below) & (real.lo > 0) ? 0 : real.lo;
-    const double real_hi = (real.hi > -flushed_below) & (real.hi < 0) ? 0 : real.hi;
+    const double real_lo = ((real.lo < flushed_below) & (real.lo > 0)) ? 0 : real.lo;
+    const double real_hi = ((real.hi > -flushed_below) & (real.hi < 0)) ? 0 : real.hi;
     const double lo = limit(real_lo, oracle->clamp[0], oracle->clamp[1]);
     const double hi = limit(real_hi, oracle->clamp[0], oracle->clamp[1]);
     Interval settled =

@@ -65,6 +65,7 @@ static STAGE void dequantize(const assay_oracle *shared, int64_t first, int64_t 
         }
     }
     FOR_EACH(i, count) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
         put(intervals, i, dequantized(oracle, codes[i], scales[i], zeros[i]));
     }
     assay_settle_floats(shared, count, intervals);

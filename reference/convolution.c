@@ -236,6 +236,7 @@ static STAGE void add_channels(const assay_oracle *shared, const Patch *patch, c
             PER_OUTPUT(double, x);
             load_repeated(&shared->problem.in[0], pixel, multiplier, count, x);
             FOR_EACH(o, count) {
+                /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
                 const double product = x[o] * w[o];
                 dots->value[start + o] += product;
                 dots->magnitude[start + o] += fabs(product);

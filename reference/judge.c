@@ -97,6 +97,7 @@ static assay_deviation deviation(double greatest, const double *sizes, double ea
         return (assay_deviation){0};
     }
     int64_t i = 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
     while (sizes[i] != greatest) {
         i++;
     }

@@ -129,6 +129,7 @@ static STAGE void bound(const assay_oracle *shared, const Windows *windows, cons
     FOR_EACH(i, count) {
         const Window window = {windows->squares[i], windows->special[i], windows->flushed[i],
                                windows->count[i]};
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
         put(intervals, i, lrn(oracle, c, x[i], window));
     }
 }

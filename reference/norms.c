@@ -219,6 +219,7 @@ static STAGE void evaluate(const assay_oracle *shared, const AllStatistics *all,
     FOR_EACH(i, count) {
         const Statistics s = {all->mean[i],    all->mean_error[i], all->r[i],
                               all->r_error[i], all->special[i],    all->excuse[i]};
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
         put(intervals, i, normalize(oracle, s, x[i], gamma[i], bias[i], growth, clause));
     }
     assay_settle_floats(shared, count, intervals);
@@ -257,6 +258,7 @@ static STAGE void evaluate_channels(const assay_oracle *shared, int64_t first, i
     const double spread = spread_of(oracle);
     AllStatistics all;
     FOR_EACH(i, count) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
         put_statistics(&all, i, channel_statistics(oracle, mean[i], variance[i], spread));
     }
     evaluate(shared, &all, "NORM-13", first, count, intervals);

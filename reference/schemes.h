@@ -51,7 +51,7 @@ static inline double round_sum(int64_t ties, double value, double residue) {
     const double lean =
         pick(ties == TIES_UP, 1, pick(ties == TIES_AWAY, value, rint(value) - value));
     const double tied = below + ((residue != 0 ? residue : lean) > 0 ? 1.0 : 0.0);
-    return (value == below + 0.5) & (value != below) ? tied : rint(value);
+    return ((value == below + 0.5) & (value != below)) ? tied : rint(value);
 }
 
 /* Rounds value / 2^shift, for a shift from 1 to 62, with ties away from zero or upward. */

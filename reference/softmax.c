@@ -211,6 +211,7 @@ static STAGE void find_logarithms(const assay_oracle *shared, const Rows *rows, 
     PER_OUTPUT(double, x);
     load_range(&shared->problem.in[0], first, count, x);
     FOR_EACH(i, count) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
         const Interval d = exponent(oracle, scaling, rows->top[i], x[i]);
         y->expected[i] = d.expected - rows->log_sum[i];
         y->lo[i] = d.lo - rows->log_hi[i];

@@ -150,9 +150,10 @@ static bool has_subnormal(const assay_tensor *tensor) {
 
 json_t *observe(const Case *c, const assay_declarations *declarations, const assay_tensor *output) {
     const bool is_float = assay_type_is_float(output->type);
-    Observer observer = {
-        .c = c,
-        .policy = {.level = is_float ? ASSAY_STRICT : ASSAY_CORE, .declarations = *declarations}};
+    Observer observer = {.c = c,
+                         .policy = {.level = is_float ? ASSAY_STRICT : ASSAY_CORE,
+                                    .declarations = *declarations,
+                                    .vector_math = true}};
     observer.weighs = !has_subnormal(case_tensor(c, 0)) && !has_subnormal(case_tensor(c, 1));
     assay_oracle *oracle = assay_oracle_new(&c->problem, &observer.policy, NULL);
     const int64_t total = oracle ? assay_tensor_count(output) : 0;
