@@ -2,6 +2,8 @@
  * values gets no smaller that way, so then the data is held, and cut down along with the shapes. */
 #include "conformance/runner/shrink.h"
 
+#include <math.h>
+
 #include "assay/layout.h"
 #include "conformance/report/findings.h"
 #include "conformance/runner/reductions.h"
@@ -13,6 +15,7 @@
 #define HANG_SECONDS 1.0
 #define MOST_LISTED_VALUES 512
 #define FEW_VALUES 32
+#define SLIGHT_ERROR 0x1p-10
 
 typedef struct {
     Lane *lane;
@@ -54,9 +57,17 @@ static bool cut_inputs(Case *c, const Case *from, bool last) {
     return input_count(c) < input_count(from);
 }
 
-/* A search for a fault of rounding must not end at a gross one, nor the other way round. */
+static bool is_slightly_off(const json_t *record) {
+    const json_t *evidence = json_object_get(record, "evidence");
+    const double expected = evidence_value(evidence, "expected");
+    return fabs(evidence_value(evidence, "got") - expected) < SLIGHT_ERROR * fabs(expected);
+}
+
+/* A search for a fault of rounding or of precision must not end at a gross one, nor one for a gross
+ * fault at a code that is off by one. */
 static bool fails_the_same_way(const json_t *record, const json_t *failure) {
-    return records_fail_alike(record, failure) && is_near_miss(record) == is_near_miss(failure);
+    return records_fail_alike(record, failure) && is_near_miss(record) == is_near_miss(failure) &&
+           (is_near_miss(failure) || !is_slightly_off(failure) || is_slightly_off(record));
 }
 
 bool depends_on_capabilities(Lane *lane, const Case *c, const json_t *failure) {

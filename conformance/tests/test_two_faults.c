@@ -34,6 +34,12 @@ TEST(a_fault_of_rounding_shows_beside_a_gross_one) {
                     (const char *[]){"relu qu8 x=1 *", "relu qu8 x=5 *", NULL});
 }
 
+TEST(a_search_for_a_loss_of_precision_does_not_end_at_a_gross_fault) {
+    g_auto(Outcome) outcome = shell(1, "assay run -b $PLUGINS/twofold.so:fault=rounding "
+                                       "--case 'relu f32 x=20 x.values=3'");
+    assert_contains(outcome.out, "minimal  relu f32 x=5 ");
+}
+
 TEST(one_fault_is_one_finding_though_a_layout_meets_it_more_often) {
     assert_findings("none", "$(seq 30 60)", (const char *[]){"relu qu8 x=1 *", NULL});
 }
@@ -42,6 +48,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_of_one_layout_shows_beside_a_fault_of_all),
         cmocka_unit_test(a_fault_of_rounding_shows_beside_a_gross_one),
+        cmocka_unit_test(a_search_for_a_loss_of_precision_does_not_end_at_a_gross_fault),
         cmocka_unit_test(one_fault_is_one_finding_though_a_layout_meets_it_more_often),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

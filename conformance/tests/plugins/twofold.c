@@ -1,4 +1,4 @@
-/* A relu of codes that is far off for 1 channel and from 30, and has a second fault=NAME from 5. */
+/* A relu that is far off for 1 channel and from 30, and has a second fault=NAME from 5. */
 #include <string.h>
 
 #include "assay/assay.h"
@@ -12,7 +12,8 @@ static double error_of(const assay_problem *problem) {
     if (channels == 1 || channels >= 30 || (strcmp(second, "nchw") == 0 && nchw && channels >= 5)) {
         return 100;
     }
-    return strcmp(second, "rounding") == 0 && channels >= 5;
+    const double slight = problem->out.type == ASSAY_F32 ? 0x1p-16 : 1;
+    return strcmp(second, "rounding") == 0 && channels >= 5 ? slight : 0;
 }
 
 static const char *run(assay_call *call) {
@@ -33,7 +34,7 @@ static const char *open_twofold(const assay_option *options, assay_identity *ide
 
 static const assay_steps steps = {.run = run};
 
-static const assay_kernel kernels[] = {{"relu", "qu8", ASSAY_CAN_NCHW, &steps, NULL}, {0}};
+static const assay_kernel kernels[] = {{"relu", "f32 qu8", ASSAY_CAN_NCHW, &steps, NULL}, {0}};
 
 const assay_backend assay_backend_table = {
     .abi = ASSAY_BACKEND_ABI,
