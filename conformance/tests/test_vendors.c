@@ -29,11 +29,13 @@ TEST(every_failure_is_explained) {
     g_auto(GStrv) backends = vendors();
     for (char **backend = backends; *backend; backend++) {
         g_autofree char *name = g_strndup(*backend, strcspn(*backend, ":"));
+        /* CLBlast compiles in its first call. */
+        const int timeout = strcmp(name, "clblast") == 0 ? 300 : 20;
         g_auto(Outcome) outcome =
             shell(0,
-                  "rm -f r.json; assay run -b %s --suite %s --waivers "
+                  "rm -f r.json; assay run -b %s --suite %s --timeout %d --waivers "
                   "$ASSAY_SOURCE/conformance/backends/%s/known.waivers -o r.json; test $? -le 1",
-                  *backend, suite(), name);
+                  *backend, suite(), timeout, name);
         g_autoptr(json_t) results = results_load("r.json", NULL);
         require(results && results_failures(results) == 0, "%s:\n%.900s", *backend, outcome.out);
         assert_true(verdicts(results, "pass") > verdicts(results, "waived"));
