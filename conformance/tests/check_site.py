@@ -109,8 +109,7 @@ def page_faults(browser: Browser, name: str) -> Iterator[str]:
         lambda: browser.value(drawn) == formulas
     ):
         yield f"{name}: {browser.value(drawn)} of {formulas} formulas are drawn"
-    # MathJax draws an unknown command as an error, or in red.
-    if browser.value("document.querySelector('.MathJax_SVG :is([fill=red], [style*=\"#C00\"])')"):
+    if formulas and browser.value("MathJax.Hub.getAllJax().some(formula => formula.texError)"):
         yield f"{name}: a formula has an error"
     frames = "[...document.querySelectorAll('html, #doc-content')]"
     if browser.value(f"{frames}.some(frame => frame.scrollWidth > frame.clientWidth)"):
