@@ -134,8 +134,7 @@ static ASSAY_INLINE ShortPairs load_pairs(int32_t type, Run run, int64_t count) 
 }
 
 /* Reals, or codes less their zero point. */
-static ASSAY_INLINE Vector load_centered(int32_t type, Run run, int64_t count, int32_t zero) {
-    Vector vector = load(type, run, count);
+static ASSAY_INLINE Vector centered(int32_t type, Vector vector, int32_t zero) {
     if (assay_type_is_quantized(type)) {
         vector.codes -= (uint32_t)zero;
     }

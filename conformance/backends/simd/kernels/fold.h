@@ -28,15 +28,17 @@ typedef struct {
     int64_t weights_in_row;
 } Stretch;
 
-/* Takes one more cell into a tally. */
-typedef Vector (*Fold)(int32_t type, Vector tally, Vector cell, const Vector *weight);
+/* Takes one more cell into a tally. Codes come with their zero point. */
+typedef Vector (*Fold)(int32_t type, int32_t zero, Vector tally, Vector cell, const Vector *weight);
 
 /* Stores the first `count` results of a tally. */
 typedef void (*Finish)(int32_t type, const Stretch *stretch, Run out, int64_t count, Vector tally,
                        const Vector *strip);
 
-static inline Vector add_square(int32_t type, Vector tally, Vector cell, const Vector *weight) {
+static inline Vector add_square(int32_t type, int32_t zero, Vector tally, Vector cell,
+                                const Vector *weight) {
     (void)type;
+    (void)zero;
     (void)weight;
     return (Vector){.reals = multiply_add(cell.reals, cell.reals, tally.reals)};
 }
@@ -84,7 +86,7 @@ static ASSAY_INLINE void fold_vectors(int32_t type, const Stretch *stretch, Fold
             char *cell = x + v * stretch->cell_steps[0] + u * stretch->cell_steps[1];
             UNROLLED for (int64_t t = 0; t < tallies; t++) {
                 const Run run = {cell + t * x_step, stride};
-                sums[t] = fold(type, sums[t], load_centered(type, run, count, stretch->zero),
+                sums[t] = fold(type, stretch->zero, sums[t], load(type, run, count),
                                weights + t * strip_step + u);
             }
         }

@@ -21,15 +21,18 @@ static ASSAY_INLINE Floats limited(Floats x, float lo, float hi) {
     return at_most(at_least(x, splat(lo)), splat(hi));
 }
 
-static ASSAY_INLINE Words limited_integers(Words x, int32_t lo, int32_t hi) {
-    const Words lowest = splat_word((uint32_t)lo);
-    const Words highest = splat_word((uint32_t)hi);
+static ASSAY_INLINE Words larger_integers(Words a, Words b) {
 #if defined(X86)
-    return (Words)X86(min_epi32)(X86(max_epi32)((X86_INTEGERS)x, (X86_INTEGERS)lowest),
-                                 (X86_INTEGERS)highest);
+    return (Words)X86(max_epi32)((X86_INTEGERS)a, (X86_INTEGERS)b);
 #else
-    return choose_words((Ints)x < lo, lowest, choose_words((Ints)x > hi, highest, x));
+    return choose_words((Ints)a < (Ints)b, b, a);
 #endif
+}
+
+static ASSAY_INLINE Words limited_integers(Words x, int32_t lo, int32_t hi) {
+    /* The complement reverses the order. */
+    return ~larger_integers(~larger_integers(x, splat_word((uint32_t)lo)),
+                            ~splat_word((uint32_t)hi));
 }
 
 static ASSAY_INLINE Floats magnitude(Floats x) {

@@ -175,8 +175,9 @@ static const char *prepare_depthwise(assay_call *call) {
     return prepare_channels(call, (const int32_t[]){0, 1, UNIT, 2});
 }
 
-static inline Vector add_product(int32_t type, Vector sum, Vector cell, const Vector *weight) {
-    return accumulate(type, sum, cell, *weight);
+static inline Vector add_product(int32_t type, int32_t zero, Vector sum, Vector cell,
+                                 const Vector *weight) {
+    return accumulate(type, sum, centered(type, cell, zero), *weight);
 }
 
 static ASSAY_INLINE void store_depthwise(int32_t type, const Stretch *stretch, Run out,

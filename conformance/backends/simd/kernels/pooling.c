@@ -4,23 +4,29 @@
 
 typedef assay_pooling_params Params;
 
-static inline Vector max_pool(int32_t type, Vector tally, Vector cell, const Vector *weight) {
+static inline Vector max_pool(int32_t type, int32_t zero, Vector tally, Vector cell,
+                              const Vector *weight) {
+    (void)zero;
     (void)weight;
-    const Floats value = as_floats(type, cell);
-    return (Vector){.reals = assay_type_is_float(type) ? maximum(tally.reals, value)
-                                                       : at_least(tally.reals, value)};
+    return assay_type_is_float(type) ? (Vector){.reals = maximum(tally.reals, cell.reals)}
+                                     : (Vector){.codes = larger_integers(tally.codes, cell.codes)};
 }
 
-static inline Vector avg_pool(int32_t type, Vector tally, Vector cell, const Vector *weight) {
+static inline Vector avg_pool(int32_t type, int32_t zero, Vector tally, Vector cell,
+                              const Vector *weight) {
     (void)weight;
-    return assay_type_is_float(type) ? (Vector){.reals = tally.reals + cell.reals}
-                                     : (Vector){.codes = tally.codes + cell.codes};
+    return assay_type_is_float(type)
+               ? (Vector){.reals = tally.reals + cell.reals}
+               : (Vector){.codes = tally.codes + centered(type, cell, zero).codes};
 }
 
 static ASSAY_INLINE void store_largest(int32_t type, const Stretch *stretch, Run out, int64_t count,
                                        Vector tally, const Vector *strip) {
-    const Floats result =
-        assay_type_is_float(type) ? tally.reals : tally.reals * strip[STRIP_SCALE].reals;
+    Floats result = tally.reals;
+    if (assay_type_is_quantized(type)) {
+        const Floats steps = to_floats(centered(type, tally, stretch->zero).codes);
+        result = stretch->cells[0] ? steps * strip[STRIP_SCALE].reals : splat(-INFINITY);
+    }
     store(type, out, count, finished(type, result, stretch->limits));
 }
 
@@ -49,13 +55,16 @@ static float divisor_of(const Params *params, const Slide *slides, const Window 
     return cells > 0 ? cells : 1;
 }
 
-/* A mean's tally starts at 0 and has the input's kind. Any other is a float that starts at -inf. */
+/* A mean's tally starts at 0, and a maximum's at the lowest value. */
 static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold fold, Finish finish,
                               bool is_mean) {
     const Params *params = problem->params;
     const assay_tensor x = problem->in[0];
     const assay_tensor out = problem->out;
     const Limits limits = limits_of(&out, params->clamp[0], params->clamp[1]);
+    const Vector lowest = assay_type_is_float(type)
+                              ? (Vector){.reals = splat(-INFINITY)}
+                              : (Vector){.codes = splat_word((uint32_t)lowest_of(type))};
     Slide slides[2];
     for (int32_t axis = 0; axis < 2; axis++) {
         slides[axis] = slide_of(&x, axis, pooling_window(problem, axis), params->stride,
@@ -67,7 +76,7 @@ static ASSAY_INLINE void pool(int32_t type, const assay_problem *problem, Fold f
             assay_type_is_float(type)
                 ? 1 / divisor
                 : scale_ratio(x.quantization.scale, 1, out.quantization.scale, divisor);
-        const Vector strip[] = {[STRIP_BIAS] = {.reals = splat(is_mean ? 0 : -INFINITY)},
+        const Vector strip[] = {[STRIP_BIAS] = is_mean ? (Vector){.codes = {0}} : lowest,
                                 [STRIP_SCALE] = {.reals = splat(scale)}};
         Stretch stretch = stretch_of(&x, &out, slides, &window);
         stretch.limits = limits;
