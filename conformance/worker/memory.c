@@ -50,9 +50,8 @@ static bool reserve(Mapping *mapping, size_t size, bool dense) {
             return false;
         }
         *mapping = (Mapping){.start = whole + GUARD_SIZE, .capacity = needed};
-        if (huge) {
-            madvise(mapping->start, needed, MADV_HUGEPAGE);
-        }
+        /* Either advice also keeps the kernel from merging it with its guards, which is slow. */
+        madvise(mapping->start, needed, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     }
     return true;
 }
