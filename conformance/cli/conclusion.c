@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "conformance/report/junit.h"
+#include "conformance/report/sweeps.h"
 #include "conformance/report/terminal.h"
 #include "conformance/report/waivers.h"
 #include "vectors/files.h"
@@ -138,6 +139,7 @@ static void print_conclusion(const json_t *results, const json_t *objections, bo
     if (json_is_true(json_object_get(results, "observed")) && !saved) {
         print_behaviour(results);
     }
+    print_sweeps(results);
     if (count > 0) {
         print_results(results, !*json_text(results, "suite") && count <= MOST_SHOWN_ONE_BY_ONE);
     }

@@ -1,10 +1,7 @@
 /* assay merge */
 #include "conformance/report/merge.h"
 
-#include <signal.h>
-
 #include "conformance/cli/conclusion.h"
-#include "conformance/report/sweeps.h"
 
 static ExitStatus merge(Invocation *invocation, GError **error) {
     g_auto(Conclusion) conclusion = {0};
@@ -24,9 +21,6 @@ static ExitStatus merge(Invocation *invocation, GError **error) {
     if (gaps) {
         set_input_error(&trouble, "the results are incomplete: %s", gaps);
     }
-    /* The files are still to be written, even if the reader of standard output has gone. */
-    signal(SIGPIPE, SIG_IGN);
-    print_sweeps(results);
     return conclude(results, &conclusion, trouble, error);
 }
 

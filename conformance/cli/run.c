@@ -37,23 +37,16 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         return EXIT_BAD_INPUT;
     }
     g_autoptr(json_t) results = results_new("run", plan.level);
-    describe_selection(&selection, results);
     plan.results = results;
-    plan.entries = selection.entries;
     plan.echo_output = !selection.suite;
-    Link *first = open_target(invocation, &target, &plan, conclusion.output != NULL, error);
-    if (!first) {
+    if (!run_target(invocation, &target, &selection, &plan, conclusion.output != NULL, error)) {
         return EXIT_BAD_INPUT;
     }
-    GError *trouble = NULL;
-    json_t *cases = run_cases(&plan, first, &trouble);
-    json_object_set_new(
-        results, "complete",
-        json_boolean(json_array_size(cases) == plan.entries->len && !selection.cut));
-    json_object_set_new(results, "observed", json_boolean(observe));
-    results_set_cases(results, cases);
-    const ExitStatus status = conclude(results, &conclusion, trouble, error);
-    return !save || save_failures(results, &plan, save, error) ? status : EXIT_BAD_INPUT;
+    /* Before anything is printed, so that it is not lost if the reader has gone. */
+    if (save) {
+        save_failures(results, &plan, save, error);
+    }
+    return conclude(results, &conclusion, g_steal_pointer(error), error);
 }
 
 const Command run_command = {

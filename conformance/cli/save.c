@@ -44,7 +44,7 @@ static void gather(const json_t *cases, Saved *saved) {
     }
 }
 
-bool save_failures(const json_t *results, const RunPlan *plan, const char *folder, GError **error) {
+void save_failures(const json_t *results, const RunPlan *plan, const char *folder, GError **error) {
     g_autoptr(GPtrArray) entries = entries_new();
     g_autoptr(json_t) extras = json_array();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -52,7 +52,7 @@ bool save_failures(const json_t *results, const RunPlan *plan, const char *folde
     g_autofree char *name = printable(folder, -1);
     if (entries->len == 0) {
         fprintf(stderr, "No case failed, so %s was left as it was.\n", name);
-        return true;
+        return;
     }
     const BundlePlan bundle = {.folder = folder,
                                .entries = entries,
@@ -68,5 +68,4 @@ bool save_failures(const json_t *results, const RunPlan *plan, const char *folde
     } else {
         set_input_error(error, "--save: %s", cause->message);
     }
-    return !cause;
 }

@@ -8,6 +8,6 @@
 bool check_save(const char *folder, GError **error);
 
 /* Writes nothing if no case failed. `error` may be set already, and then names both causes. */
-bool save_failures(const json_t *results, const RunPlan *plan, const char *folder, GError **error);
+void save_failures(const json_t *results, const RunPlan *plan, const char *folder, GError **error);
 
 #endif

@@ -54,21 +54,11 @@ static ExitStatus sweep(Invocation *invocation, GError **error) {
     RunPlan plan = {.waivers = conclusion.waivers, .sweeping = true, .investigate = true};
     g_autoptr(Backend) backend = parse_target(&target, &plan, error);
     g_autoptr(json_t) results = results_new("sweep", plan.level);
-    describe_selection(&selection, results);
     plan.results = results;
-    plan.entries = selection.entries;
-    Link *first =
-        backend ? open_target(invocation, &target, &plan, conclusion.output != NULL, error) : NULL;
-    if (!first) {
-        return EXIT_BAD_INPUT;
-    }
-    GError *trouble = NULL;
-    json_t *cases = run_cases(&plan, first, &trouble);
-    json_object_set_new(results, "complete",
-                        json_boolean(json_array_size(cases) == plan.entries->len));
-    results_set_cases(results, cases);
-    print_sweeps(results);
-    return conclude(results, &conclusion, trouble, error);
+    return backend && run_target(invocation, &target, &selection, &plan, conclusion.output != NULL,
+                                 error)
+               ? conclude(results, &conclusion, g_steal_pointer(error), error)
+               : EXIT_BAD_INPUT;
 }
 
 const Command sweep_command = {

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "conformance/report/record.h"
+#include "conformance/report/results.h"
 #include "vectors/policy.h"
 
 static Backend *parse_backend(const TargetOptions *options, GError **error) {
@@ -78,4 +78,20 @@ Link *open_target(const Invocation *invocation, const TargetOptions *options, co
     record_set_text(plan->results, "command", command);
     links_stop_on_signals();
     return first;
+}
+
+bool run_target(const Invocation *invocation, const TargetOptions *options,
+                const Selection *selection, RunPlan *plan, bool kept, GError **trouble) {
+    describe_selection(selection, plan->results);
+    plan->entries = selection->entries;
+    Link *first = open_target(invocation, options, plan, kept, trouble);
+    if (!first) {
+        return false;
+    }
+    json_t *cases = run_cases(plan, first, trouble);
+    const bool complete = json_array_size(cases) == plan->entries->len && !selection->cut;
+    json_object_update_new(plan->results,
+                           json_pack("{sb sb}", "complete", complete, "observed", plan->observe));
+    results_set_cases(plan->results, cases);
+    return true;
 }

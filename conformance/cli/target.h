@@ -2,7 +2,7 @@
 #ifndef CLI_TARGET_H
 #define CLI_TARGET_H
 
-#include "conformance/cli/command.h"
+#include "conformance/cli/selection.h"
 #include "conformance/runner/run.h"
 
 typedef struct {
@@ -31,5 +31,10 @@ Backend *parse_target(const TargetOptions *options, RunPlan *plan, GError **erro
  * libraries take a while, so they are only for results that will be kept. */
 Link *open_target(const Invocation *invocation, const TargetOptions *options, const RunPlan *plan,
                   bool with_digests, GError **error);
+
+/* Runs the selection into the plan's results, which are `kept` if they go to a file. False if the
+ * backend did not start. After an early stop it is true, and sets `trouble` all the same. */
+bool run_target(const Invocation *invocation, const TargetOptions *options,
+                const Selection *selection, RunPlan *plan, bool kept, GError **trouble);
 
 #endif

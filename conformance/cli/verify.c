@@ -137,6 +137,7 @@ static json_t *start_results(const Invocation *invocation, const Options *option
     record_set_text(results, "spec_version", manifest->spec_version);
     if (!options->chosen) {
         record_set_text(results, "suite", json_text(manifest->head, "suite"));
+        record_set_text(results, "types", json_text(manifest->head, "types"));
         json_object_set(results, "shard", json_object_get(manifest->head, "shard"));
     }
     json_object_update_new(

@@ -51,6 +51,20 @@ TEST(one_run_of_a_block_still_shows_an_unwritten_element) {
     assert_contains(outcome.out, "never written");
 }
 
+TEST(shards_merge_into_the_whole_sweep_and_its_page) {
+    ASSERT_EXITS(0, "for i in 1 2 3; do " RARE
+                    "--type f16 --shard $i/3 -o $i.json; test $? -le 1 || exit; done");
+    g_auto(Outcome) merged = shell(1, "assay merge 3.json 1.json 2.json -o all.json");
+    assert_contains(merged.out, "inputs   65536 of 65536\n");
+    assert_contains(merged.out, "x from 7.9921875 to 7.9960938: 2 of those 2 inputs\n");
+    g_auto(Outcome) page =
+        shell(0, "assay sweep --op relu,tanh --type qu8 -o codes.json && assay report all.json "
+                 "codes.json -o site && cat site/site_sweeps.html");
+    assert_contains(page.out, "Positive inputs");
+    assert_contains(page.out, "All inputs");
+    assert_contains(page.out, "2 of those 2 inputs");
+}
+
 TEST(parameters_reach_every_block) {
     g_auto(Outcome) outcome = shell(0, "assay sweep --op ELU --type bf16 alpha=0.5");
     assert_contains(outcome.out, "SWEEP      elu bf16 alpha=0.5\n  inputs   65536 of 65536\n");
@@ -85,6 +99,7 @@ int main(void) {
         cmocka_unit_test(two_wrong_inputs_among_all_are_found),
         cmocka_unit_test(a_block_of_f32_is_judged_whole),
         cmocka_unit_test(one_run_of_a_block_still_shows_an_unwritten_element),
+        cmocka_unit_test(shards_merge_into_the_whole_sweep_and_its_page),
         cmocka_unit_test(parameters_reach_every_block),
         cmocka_unit_test(what_cannot_be_swept_is_refused),
         cmocka_unit_test(a_large_second_run_that_differs_late_is_caught),
