@@ -97,7 +97,7 @@ static bool list_case(Writer *writer, guint position, json_t *described, GError 
     writer->waiting[position] = described;
     for (; writer->waiting[writer->written]; writer->written++) {
         json_t *next = g_steal_pointer(&writer->waiting[writer->written]);
-        manifest_digest_add(writer->digest, json_string_value(json_object_get(next, "case")));
+        digest_line(writer->digest, json_string_value(json_object_get(next, "case")));
         fprintf(writer->draft, "%s\n{\"id\":\"%s\",", writer->written ? "," : "",
                 bundle_new_id(writer->ids, next));
         json_dumpf(next, writer->draft, JSON_COMPACT | JSON_EMBED);

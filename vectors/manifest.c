@@ -14,11 +14,6 @@ bool parse_policy_text(const char *level, const char *declarations, assay_policy
     return parse_policy(level, words, policy, error);
 }
 
-void manifest_digest_add(GChecksum *digest, const char *line) {
-    g_checksum_update(digest, (const guchar *)line, -1);
-    g_checksum_update(digest, (const guchar *)"\n", 1);
-}
-
 char *names_text(const json_t *names) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(names); i++) {
@@ -209,7 +204,7 @@ static bool take_cases(Reader *reader, GError **error) {
             g_prefix_error(error, "cases[%u]: ", starts->len - 1);
             return false;
         }
-        manifest_digest_add(reader->digest, listed.line);
+        digest_line(reader->digest, listed.line);
         reader->answered += has_answers(&listed);
     } while (take(cursor, ','));
     return expect(cursor, ']', error);

@@ -57,8 +57,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ListedCase, listed_case_clear)
 /* An array of names as one text, with a space between them. */
 char *names_text(const json_t *names);
 
-void manifest_digest_add(GChecksum *digest, const char *line);
-
 /* parse_policy for declarations that are one text, with a space between them. */
 bool parse_policy_text(const char *level, const char *declarations, assay_policy *policy,
                        GError **error);

@@ -191,3 +191,8 @@ char *quoted(const char *word) {
     const size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@");
     return *word && word[plain] == '\0' ? g_strdup(word) : g_shell_quote(word);
 }
+
+void digest_line(GChecksum *digest, const char *line) {
+    g_checksum_update(digest, (const guchar *)line, -1);
+    g_checksum_update(digest, (const guchar *)"\n", 1);
+}

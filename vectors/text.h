@@ -51,4 +51,7 @@ char *printable(const char *text, gssize length);
 /* A word for a shell or a case line, quoted only if it has to be. */
 char *quoted(const char *word);
 
+/* Adds a line to a digest of cases. */
+void digest_line(GChecksum *digest, const char *line);
+
 #endif

@@ -77,8 +77,12 @@ static bool check_something_judged(const json_t *results, GError **error) {
         }
         ran = ran || json_object_get(record, "unjudged");
     }
-    return REJECT(error, "no case was judged: %s",
-                  ran ? NOTHING_JUDGED : "the backend declined them all");
+    record = json_array_get(json_object_get(results, "cases"), 0);
+    return ran ? REJECT(error, "no case was judged: %s", NOTHING_JUDGED)
+               : REJECT(error,
+                        "no case was judged: the backend declined them all, such as %s %s: %s",
+                        json_text(record, "op"), json_text(record, "signature"),
+                        json_text(record, "reason"));
 }
 
 G_GNUC_PRINTF(3, 4)

@@ -49,6 +49,8 @@ int main(int argc, char **argv) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
     }
+    char *help[] = {argv[0], argv[2], "--help", NULL};
+    argv = argc == 3 && strcmp(argv[1], "help") == 0 ? help : argv;
     if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1])) {
         print_usage(stdout);
         return EXIT_NOTHING_FAILED;

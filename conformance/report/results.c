@@ -115,11 +115,6 @@ json_t *results_new(const char *source, int32_t level) {
                      "source", source, "level", level_name(level));
 }
 
-void digest_line(GChecksum *digest, const char *line) {
-    g_checksum_update(digest, (const guchar *)line, -1);
-    g_checksum_update(digest, (const guchar *)"\n", 1);
-}
-
 void results_set_cases(json_t *results, json_t *cases) {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(json_t) operators = json_object();

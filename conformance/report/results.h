@@ -27,9 +27,6 @@ json_t *results_new(const char *source, int32_t level);
  * `operators` and `findings`. */
 void results_set_cases(json_t *results, json_t *cases);
 
-/* Adds a line to a digest of cases. */
-void digest_line(GChecksum *digest, const char *line);
-
 /* Whether every case that was asked for has a record. */
 bool results_finished(const json_t *results);
 

@@ -142,8 +142,9 @@ static bool check_results(const json_t *results, GError **error) {
     size_t position;
     const json_t *record;
     json_array_foreach(cases, position, record) {
-        if (record_verdict(record) < 0 || !*json_text(record, "case") ||
-            !*json_text(record, "op") || !*json_text(record, "signature")) {
+        if (record_verdict(record) < 0 || record_verdict(record_minimal(record)) < 0 ||
+            !*json_text(record, "case") || !*json_text(record, "op") ||
+            !*json_text(record, "signature")) {
             return REJECT(error, "cases[%zu] lacks a case, op, signature or valid verdict",
                           position);
         }

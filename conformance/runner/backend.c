@@ -50,7 +50,7 @@ static char *resolve_bundled(Backend *backend, const char *name, GError **error)
                         bundled_backends[found].for_aarch64 ? AARCH64_FOLDER : "", names[found]);
     g_autofree char *path = program_file(relative);
     if (!backend->remote && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        set_input_error(error, "the backend %s was not built; install %s, then run make",
+        set_input_error(error, "the backend %s was not built; install %s, then build Assay again",
                         names[found], bundled_backends[found].needs);
         return NULL;
     }

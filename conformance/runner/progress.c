@@ -6,11 +6,14 @@
 
 #define BAR_WIDTH 24
 #define REDRAW_MICROSECONDS 80000
-#define FEWEST_WORTH_LINES 100
+#define LINE_MICROSECONDS 1000000
 
 Progress progress_start(const char *label, guint total) {
     const bool terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return (Progress){.label = label, .total = total, .terminal = terminal};
+    return (Progress){.label = label,
+                      .total = total,
+                      .terminal = terminal,
+                      .shown_at = terminal ? 0 : g_get_monotonic_time()};
 }
 
 static void draw_bar(const Progress *progress) {
@@ -33,8 +36,9 @@ void progress_advance(Progress *progress, bool failed) {
     if (progress->terminal && now - progress->shown_at >= REDRAW_MICROSECONDS) {
         progress->shown_at = now;
         draw_bar(progress);
-    } else if (!progress->terminal && progress->total >= FEWEST_WORTH_LINES &&
+    } else if (!progress->terminal && now - progress->shown_at >= LINE_MICROSECONDS &&
                tenths > progress->tenths_shown) {
+        progress->shown_at = now;
         progress->tenths_shown = tenths;
         fprintf(stderr, "%s: %u of %u cases, %u failed\n", progress->label, progress->done,
                 progress->total, progress->failed);

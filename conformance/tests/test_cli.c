@@ -36,6 +36,7 @@ TEST(bad_input_names_its_cause) {
         {"assay run --op relu -b absent.so", "cannot load the plug-in: ./absent.so"},
         {"assay run --op relu -b $PLUGINS/future.so", "built for version 2"},
         {"assay run --op relu -b $PLUGINS/tableless.so", "does not export assay_backend_table"},
+        {"assay run --op relu -b $PLUGINS/misspelt.so", "the unknown type 'fp32'"},
         {"assay run --op relu -b $PLUGINS/unruly.so:falut=x", "it takes: fault"},
         {"assay run --op relu -b $PLUGINS/unruly.so:fault", "key=value"},
         {"assay run --op relu -b $PLUGINS/unruly.so:fault=refuse", "install a driver"},

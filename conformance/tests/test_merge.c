@@ -165,6 +165,7 @@ TEST(a_results_file_may_be_saved_in_any_style) {
                                              {"sed '$s/$/ {}/'", "unexpected text"},
                                              {"sed '/^{\"case/s/,$//'", "unexpected text"},
                                              {"jq .cases", "not a results file"},
+                                             {"jq '.cases[1].shrunk = {}'", "cases[1] lacks"},
                                              {"jq '.cases[1] = 1'", "cases[1] lacks"}};
     ASSERT_EXITS(
         0,

@@ -223,8 +223,9 @@ TEST(a_worker_can_be_started_by_a_command) {
 }
 
 TEST(progress_is_a_bar_on_a_terminal_and_lines_in_a_pipe) {
-    g_auto(Outcome) piped = shell(0, "assay run " UNRULY " --op relu --type f32");
-    assert_contains(piped.err, " cases, 0 failed\n");
+    g_auto(Outcome) piped =
+        shell(1, "assay run " UNRULY ":fault=hang --timeout 1.1 --case 'relu f32 x=7' --no-shrink");
+    assert_contains(piped.err, ": 1 of 1 cases, 1 failed\n");
     assert_null(strchr(piped.err, '\r'));
     g_auto(Outcome) shown = shell(0, "TERM=xterm script -qec \"assay run " UNRULY
                                      " --op relu --type f32\" /dev/null </dev/null");

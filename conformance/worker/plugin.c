@@ -15,6 +15,27 @@
 
 #define REFUSE(...) (stream_reply_text(REPLY_ERROR, __VA_ARGS__), NULL)
 
+/* A misspelt type would only make its kernel absent, with no word of why. */
+static const assay_backend *check_types(const assay_backend *backend) {
+    for (const assay_kernel *const *table = backend->tables; *table; table++) {
+        for (const assay_kernel *row = *table; row->op; row++) {
+            char types[PATH_SIZE];
+            snprintf(types, sizeof types, "%s", row->signatures ? row->signatures : "");
+            const char *unknown = NULL;
+            char *rest = NULL;
+            for (char *type = strtok_r(types, " ,->", &rest); type;
+                 type = strtok_r(NULL, " ,->", &rest)) {
+                unknown = assay_type_named(type) == ASSAY_ABSENT ? type : unknown;
+            }
+            if (unknown) {
+                return REFUSE("its row for %s has the unknown type '%s'; see 'assay list ops'",
+                              row->op, unknown);
+            }
+        }
+    }
+    return backend;
+}
+
 static const assay_backend *load(const char *name) {
     char path[3 * PATH_SIZE];
     char self[PATH_SIZE] = "";
@@ -39,7 +60,7 @@ static const assay_backend *load(const char *name) {
                       (unsigned)backend->abi, ASSAY_BACKEND_ABI);
     }
     return backend->name && backend->tables
-               ? backend
+               ? check_types(backend)
                : REFUSE("its assay_backend_table has no name or no tables");
 }
 

@@ -11,7 +11,7 @@ static void repair_digest(json_t *manifest) {
     size_t position;
     const json_t *listed;
     json_array_foreach(json_object_get(manifest, "cases"), position, listed) {
-        manifest_digest_add(digest, json_text(listed, "case"));
+        digest_line(digest, json_text(listed, "case"));
     }
     json_object_set_new(manifest, "digest", json_string(g_checksum_get_string(digest)));
 }
