@@ -37,23 +37,56 @@ static void find_obstacles(const json_t *results, const char *obstacles[MOST_OBS
     obstacles[count] = NULL;
 }
 
-typedef bool (*RecordCheck)(const json_t *record, const char *line, const char *signature);
+/* A case of the full suite. */
+typedef struct {
+    char *drawn; /* its line, as the generator wrote it */
+    char *canonical;
+    bool mandatory;
+} Asked;
 
-static bool has_line(const json_t *record, const char *line, G_GNUC_UNUSED const char *signature) {
-    if (strcmp(json_text(record, "case"), line) == 0) {
-        return true;
+static GArray *draw_suite(const assay_operator *op, const char *signature, int64_t seed) {
+    g_autoptr(GPtrArray) entries = entries_new();
+    suite_generate(entries, SUITE_FULL, seed, op, signature);
+    GArray *suite = g_array_sized_new(FALSE, FALSE, sizeof(Asked), entries->len);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = g_ptr_array_index(entries, i);
+        g_autoptr(Case) c = case_parse(entry->line, NULL);
+        const Asked asked = {g_strdup(entry->line), c ? case_format(c) : NULL,
+                             c && !c->problem.needs};
+        g_array_append_val(suite, asked);
     }
-    g_autoptr(Case) c = case_parse(line, NULL);
-    g_autofree char *canonical = c ? case_format(c) : NULL;
-    return g_strcmp0(json_text(record, "case"), canonical) == 0;
+    return suite;
+}
+
+/* Drawing takes seconds, and every run of a site asks twice, so the suites are kept. */
+static const GArray *suite_of(const assay_operator *op, const char *signature, int64_t seed) {
+    static GMutex lock;
+    static GHashTable *suites;
+    g_autofree char *key = g_strdup_printf("%s %s %" PRId64, op->name, signature, seed);
+    g_mutex_lock(&lock);
+    suites = suites ? suites : g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(suites, key)) {
+        g_hash_table_insert(suites, g_strdup(key), draw_suite(op, signature, seed));
+    }
+    const GArray *suite = g_hash_table_lookup(suites, key);
+    g_mutex_unlock(&lock);
+    return suite;
+}
+
+typedef bool (*RecordCheck)(const json_t *record, const Asked *asked, const char *signature);
+
+static bool has_line(const json_t *record, const Asked *asked,
+                     G_GNUC_UNUSED const char *signature) {
+    const char *line = json_text(record, "case");
+    return g_strcmp0(line, asked->canonical) == 0 || strcmp(line, asked->drawn) == 0;
 }
 
 /* A status also rests on a record's signature, and on whether a declined case was mandatory. */
-static bool has_line_and_labels(const json_t *record, const char *line, const char *signature) {
-    const bool declined = record_verdict(record) == VERDICT_UNSUPPORTED;
-    g_autoptr(Case) c = declined && *json_text(record, "needs") ? case_parse(line, NULL) : NULL;
-    return has_line(record, line, signature) &&
-           strcmp(json_text(record, "signature"), signature) == 0 && (!c || c->problem.needs);
+static bool has_line_and_labels(const json_t *record, const Asked *asked, const char *signature) {
+    const bool excused =
+        record_verdict(record) == VERDICT_UNSUPPORTED && *json_text(record, "needs");
+    return has_line(record, asked, signature) &&
+           strcmp(json_text(record, "signature"), signature) == 0 && !(excused && asked->mandatory);
 }
 
 /* Whether the records from `*position` on start with the operator's full suite. Adds its size to
@@ -63,13 +96,12 @@ static bool holds_suite_of(const json_t *records, size_t *position, const assay_
     bool holds = true;
     g_auto(GStrv) signatures = g_strsplit(op->signatures, " ", -1);
     for (char **signature = signatures; *signature; signature++) {
-        g_autoptr(GPtrArray) entries = entries_new();
-        suite_generate(entries, SUITE_FULL, seed, op, *signature);
-        for (guint i = 0; holds && i < entries->len; i++) {
-            const Entry *entry = g_ptr_array_index(entries, i);
-            holds = check(json_array_get(records, *position + i), entry->line, *signature);
+        const GArray *suite = suite_of(op, *signature, seed);
+        for (guint i = 0; holds && i < suite->len; i++) {
+            holds = check(json_array_get(records, *position + i), &g_array_index(suite, Asked, i),
+                          *signature);
         }
-        *position += entries->len;
+        *position += suite->len;
     }
     return holds;
 }
