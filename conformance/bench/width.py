@@ -5,6 +5,7 @@ import re
 import shutil
 import statistics
 import subprocess
+from heapq import nlargest
 from pathlib import Path
 from typing import Iterator
 
@@ -57,7 +58,7 @@ def time_operators(assay: str, scratch: Path) -> None:
             rows.setdefault(title, []).append((figure, re.sub(r" \w+=[\d{][^ ]*", "", line)))
     print_head("every signature on simd, at 4 million inputs", "median", "greatest")
     for title, named in rows.items():
-        greatest = "; ".join(f"{figure:.3g} `{name}`" for figure, name in sorted(named)[: -SLOWEST_SHOWN - 1 : -1])
+        greatest = "; ".join(f"{figure:.3g} `{name}`" for figure, name in nlargest(SLOWEST_SHOWN, named))
         print_row(title, f"{statistics.median(figure for figure, _ in named):.3g}", greatest)
 
 

@@ -64,7 +64,7 @@ static void put_run_row(GString *page, const json_t *results, size_t number, con
                            *json_text(results, "closing") ? ", and a crash on closing" : "");
     g_string_append_printf(page, "@ref " CERTIFICATE_PAGE " \"Certificate\" ", number);
     put_between(page, "at level ", json_text(results, "level"), "");
-    put_between(page, shortfall ? NOTE "<b>Does not certify:</b> " : NOTE,
+    put_between(page, shortfall ? NOTE "<b>Does not certify every operator:</b> " : NOTE,
                 shortfall ? shortfall : "the whole full suite", "</span></td>");
     if (as_subpage) {
         g_string_append_printf(page, "<td>@subpage " RUN_PAGE " \"Details\"</td>", number);
