@@ -154,6 +154,11 @@ static void code_values(Generator *g, const char *clauses) {
         put_params(g);
         put_overshoot(g);
         emit(g, clauses);
+        if (g->full) {
+            put(g, "x=%d data=all", codes + 7);
+            put_overshoot_both_ways(g);
+            emit(g, clauses);
+        }
     }
 }
 

@@ -210,4 +210,9 @@ void generate_pooling(Generator *g) {
         put_overshoot(g);
         emit(g, "NUM-6");
     }
+    if (g->quantized && g->full) {
+        put(g, "x=1x6x7x19 window=2,2");
+        put_overshoot_both_ways(g);
+        emit(g, "NUM-6");
+    }
 }

@@ -197,4 +197,9 @@ void generate_reduction(Generator *g) {
         put_overshoot(g);
         emit(g, "NUM-6");
     }
+    if (g->quantized && g->full) {
+        put(g, "x=67x3 axes=1");
+        put_overshoot_both_ways(g);
+        emit(g, "NUM-6");
+    }
 }

@@ -103,6 +103,11 @@ void put_overshoot(Generator *g) {
     put_scale(g, OUT_SLOT, scale * draw_scale(g, -9, -8));
 }
 
+void put_overshoot_both_ways(Generator *g) {
+    put_centered(g, 0, 0x1p-3);
+    put_centered(g, OUT_SLOT, 0x1.3p-14);
+}
+
 void put_channels(Generator *g, int32_t slot, int32_t scales, int32_t zeros, int32_t only_zero) {
     put(g, "%s.scale=", slot_name(g, slot));
     for (int32_t i = 0; i < scales; i++) {

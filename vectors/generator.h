@@ -139,6 +139,9 @@ void edge_lengths(Generator *g, int32_t smoke, int32_t full,
 /* Puts scales at which results pass 2^15 before they saturate, where x alone sets their size. */
 void put_overshoot(Generator *g);
 
+/* The same, but beyond 2^15 and 2^16 on both sides, which a drawn zero point may not allow. */
+void put_overshoot_both_ways(Generator *g);
+
 /* The most channels that the cases on vector tails need. */
 static inline int32_t most_channels(const Generator *g) {
     return amount(g, 130, LONGEST_TAIL / assay_type_size(g->types[0]));

@@ -84,6 +84,7 @@ bool run_target(const Invocation *invocation, const TargetOptions *options,
                 const Selection *selection, RunPlan *plan, bool kept, GError **trouble) {
     describe_selection(selection, plan->results);
     plan->entries = selection->entries;
+    plan->weigh = kept;
     Link *first = open_target(invocation, options, plan, kept, trouble);
     if (!first) {
         return false;

@@ -16,8 +16,7 @@ static double share_of(const json_t *record) {
 }
 
 static bool is_measured(const json_t *results) {
-    return json_is_true(json_object_get(results, "observed")) ||
-           strcmp(json_text(results, "source"), "sweep") == 0;
+    return strcmp(json_text(results, "source"), "files") != 0;
 }
 
 static char *kernel_key(const json_t *record) {
@@ -88,10 +87,9 @@ static void compare(Diff *diff, const Change *change, const json_t *shares, doub
     diff->compared++;
     diff->still_failing += kind == NO_CHANGE && verdict_is_fault(verdict);
     if (kind == NO_CHANGE && verdict == VERDICT_PASS) {
-        const int32_t measures = is_measured(diff->old) + is_measured(diff->new);
-        diff->measured += measures == 2;
-        diff->measured_in_one += measures == 1;
-        kind = measures == 2 && has_grown(change, shares, growth) ? CHANGE_GROWN_ERROR : kind;
+        const bool measured = is_measured(diff->old) && is_measured(diff->new);
+        diff->measured += measured;
+        kind = measured && has_grown(change, shares, growth) ? CHANGE_GROWN_ERROR : kind;
     }
     if (kind != NO_CHANGE) {
         g_array_append_val(diff->changes[kind], *change);
@@ -165,9 +163,6 @@ bool diff_is_whole(const Diff *diff, GError **error) {
                       &cause);
         return REJECT(error, "%u cases are only in the old results and %u only in the new; %s",
                       only_old, only_new, cause ? cause->message : "run both with one selection");
-    }
-    if (diff->measured_in_one) {
-        return REJECT(error, "only one file has the errors of its cases; run both with --observe");
     }
     return diff->compared > 0 || REJECT(error, "there is no case");
 }

@@ -30,8 +30,7 @@ typedef struct {
     GArray *changes[CHANGE_KINDS]; /* of Change, in the order of the cases */
     int64_t compared;
     int64_t still_failing;
-    int64_t measured; /* the cases that pass in both, and whose errors both recorded */
-    int64_t measured_in_one;
+    int64_t measured;        /* the cases that pass in both, and whose errors both recorded */
     bool crashes_on_closing; /* and did not before */
 } Diff;
 

@@ -167,6 +167,6 @@ void print_diff(const Diff *diff, bool all) {
            cases_word(diff->compared), diff->still_failing,
            cut ? " --all lists every change." : "");
     if (!diff->measured) {
-        puts("No errors were compared. That takes cases that pass in two runs with --observe.");
+        puts("No errors were compared. That takes cases that pass in two runs or sweeps.");
     }
 }

@@ -11,42 +11,14 @@
 typedef struct {
     const Case *c;
     assay_policy policy;
-    bool weighs; /* no input is a subnormal of binary32, which a kernel might have flushed */
     assay_oracle *schemes[ASSAY_ROUNDING_COUNT]; /* at `strict`, made when first needed */
     uint32_t excluded;                           /* the schemes that some output contradicts */
-    double share; /* of the worst error in what its interval allows */
-    double error; /* in ULP or codes */
-    int64_t index;
-    double got;
-    double expected;
     bool subnormals[2]; /* whether one was flushed, and whether one was kept */
     bool nans[2];       /* likewise replaced, and passed on */
 } Observer;
 
-static void weigh_error(Observer *observer, int64_t index, const assay_interval *interval,
-                        double got) {
-    const int32_t type = observer->c->problem.out.type;
-    if (!observer->weighs || interval->rule != ASSAY_RULE_WITHIN || got == interval->expected ||
-        !isfinite(interval->expected)) {
-        return;
-    }
-    const double distance = isnan(got) ? INFINITY : fabs(got - interval->expected);
-    const double allowed =
-        fabs((got > interval->expected ? interval->hi : interval->lo) - interval->expected);
-    const double ulp = assay_ulp(type, interval->expected);
-    const double share = distance / fmax(allowed, ulp);
-    if (share > observer->share) {
-        observer->share = share;
-        observer->error = distance / ulp;
-        observer->index = index;
-        observer->got = got;
-        observer->expected = interval->expected;
-    }
-}
-
-/* The interval is that of `strict`. Returns whether the result is an ordinary number: the error
- * of a flushed or special one says nothing about accuracy. */
-static bool note_specials(Observer *observer, const assay_interval *interval, double got) {
+/* The interval is that of `strict`. */
+static void note_specials(Observer *observer, const assay_interval *interval, double got) {
     const double min_normal = assay_format_of(observer->c->problem.out.type)->min_normal;
     const bool subnormal = interval->rule == ASSAY_RULE_WITHIN &&
                            !assay_interval_accepts(interval, 0) &&
@@ -56,7 +28,6 @@ static bool note_specials(Observer *observer, const assay_interval *interval, do
     } else if (interval->rule == ASSAY_RULE_NAN) {
         observer->nans[isnan(got) != 0] = true;
     }
-    return fabs(interval->expected) >= min_normal && strcmp(interval->clause, "NUM-4") != 0;
 }
 
 /* The interval is that of `core`, so where it is one code, every scheme gives that code. */
@@ -92,29 +63,6 @@ static void set_choice(json_t *observed, const char *key, const bool *seen, cons
                                        : NULL);
 }
 
-static json_t *worst_json(const Observer *observer) {
-    const assay_tensor *x = case_tensor(observer->c, 0);
-    const assay_tensor *out = &observer->c->problem.out;
-    int64_t at[ASSAY_MAX_RANK];
-    assay_tensor_coordinates(out, observer->index, at);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "out[%s]: got %s, expected %s", integers_text(at, out->rank, ",").text,
-                    number_text(observer->got).text, number_text(observer->expected).text);
-    for (int32_t slot = 0; slot < 2; slot++) {
-        const assay_tensor *input = case_tensor(observer->c, slot);
-        double value;
-        if (observer->c->traits.terms == 1 && observer->c->traits.may_run_in_place &&
-            input->rank == x->rank && assay_tensor_count(input) == assay_tensor_count(out) &&
-            assay_tensor_read(input, observer->index, 1, &value, NULL)) {
-            g_string_append_printf(text, ", %s = %s", case_tensor_name(observer->c, slot),
-                                   number_text(value).text);
-        }
-    }
-    g_autofree char *element = g_string_free(text, FALSE);
-    return json_pack("{sf sf ss}", "share", fmin(observer->share, G_MAXDOUBLE), "error",
-                     fmin(observer->error, G_MAXDOUBLE), "element", element);
-}
-
 static json_t *observed_json(const Observer *observer) {
     g_autoptr(json_t) observed = json_object();
     g_autoptr(GString) excluded = g_string_new(NULL);
@@ -127,10 +75,59 @@ static json_t *observed_json(const Observer *observer) {
     record_set_text(observed, "contradicts", excluded->str);
     set_choice(observed, "subnormals", observer->subnormals, "flushed", "kept");
     set_choice(observed, "nan", observer->nans, "replaced", "passed on");
-    if (observer->share > 0) {
-        json_object_set_new(observed, "worst", worst_json(observer));
-    }
     return json_object_size(observed) ? g_steal_pointer(&observed) : NULL;
+}
+
+json_t *observe(const Case *c, const assay_declarations *declarations, const assay_tensor *output) {
+    const bool is_float = assay_type_is_float(output->type);
+    Observer observer = {.c = c,
+                         .policy = {.level = is_float ? ASSAY_STRICT : ASSAY_CORE,
+                                    .declarations = *declarations,
+                                    .vector_math = true}};
+    assay_oracle *oracle = assay_oracle_new(&c->problem, &observer.policy, NULL);
+    const int64_t total = oracle ? assay_tensor_count(output) : 0;
+    for (int64_t first = 0; first < total; first += BLOCK_ELEMENTS) {
+        const int64_t count = MIN(BLOCK_ELEMENTS, total - first);
+        assay_interval intervals[BLOCK_ELEMENTS];
+        double got[BLOCK_ELEMENTS];
+        assay_oracle_evaluate(oracle, first, count, intervals, NULL);
+        read_tensor(output, first, count, got);
+        for (int64_t i = 0; i < count; i++) {
+            if (assay_type_is_quantized(output->type)) {
+                compare_schemes(&observer, first + i, &intervals[i], got[i]);
+            } else if (is_float) {
+                note_specials(&observer, &intervals[i], got[i]);
+            }
+        }
+    }
+    assay_oracle_free(oracle);
+    for (int32_t scheme = 0; scheme < ASSAY_ROUNDING_COUNT; scheme++) {
+        assay_oracle_free(observer.schemes[scheme]);
+    }
+    return observed_json(&observer);
+}
+
+static json_t *worst_json(const Case *c, const assay_deviation *worst) {
+    const assay_tensor *x = case_tensor(c, 0);
+    const assay_tensor *out = &c->problem.out;
+    int64_t at[ASSAY_MAX_RANK];
+    assay_tensor_coordinates(out, worst->index, at);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "out[%s]: got %s, expected %s", integers_text(at, out->rank, ",").text,
+                    number_text(worst->got).text, number_text(worst->expected).text);
+    for (int32_t slot = 0; slot < 2; slot++) {
+        const assay_tensor *input = case_tensor(c, slot);
+        double value;
+        if (c->traits.terms == 1 && c->traits.may_run_in_place && input->rank == x->rank &&
+            assay_tensor_count(input) == assay_tensor_count(out) &&
+            assay_tensor_read(input, worst->index, 1, &value, NULL)) {
+            g_string_append_printf(text, ", %s = %s", case_tensor_name(c, slot),
+                                   number_text(value).text);
+        }
+    }
+    g_autofree char *element = g_string_free(text, FALSE);
+    return json_pack("{sf sf ss}", "share", fmin(worst->share, G_MAXDOUBLE), "error",
+                     fmin(worst->error, G_MAXDOUBLE), "element", element);
 }
 
 static bool has_subnormal(const assay_tensor *tensor) {
@@ -148,33 +145,11 @@ static bool has_subnormal(const assay_tensor *tensor) {
     return found;
 }
 
-json_t *observe(const Case *c, const assay_declarations *declarations, const assay_tensor *output) {
-    const bool is_float = assay_type_is_float(output->type);
-    Observer observer = {.c = c,
-                         .policy = {.level = is_float ? ASSAY_STRICT : ASSAY_CORE,
-                                    .declarations = *declarations,
-                                    .vector_math = true}};
-    observer.weighs = !has_subnormal(case_tensor(c, 0)) && !has_subnormal(case_tensor(c, 1));
-    assay_oracle *oracle = assay_oracle_new(&c->problem, &observer.policy, NULL);
-    const int64_t total = oracle ? assay_tensor_count(output) : 0;
-    for (int64_t first = 0; first < total; first += BLOCK_ELEMENTS) {
-        const int64_t count = MIN(BLOCK_ELEMENTS, total - first);
-        assay_interval intervals[BLOCK_ELEMENTS];
-        double got[BLOCK_ELEMENTS];
-        assay_oracle_evaluate(oracle, first, count, intervals, NULL);
-        read_tensor(output, first, count, got);
-        for (int64_t i = 0; i < count; i++) {
-            if (assay_type_is_quantized(output->type)) {
-                compare_schemes(&observer, first + i, &intervals[i], got[i]);
-            }
-            if (!is_float || note_specials(&observer, &intervals[i], got[i])) {
-                weigh_error(&observer, first + i, &intervals[i], got[i]);
-            }
-        }
+void record_worst(json_t *record, const Case *c, const assay_deviation *worst) {
+    /* The error of a kernel that flushed a subnormal input says nothing about its accuracy. */
+    if (worst->share > 0 && !has_subnormal(case_tensor(c, 0)) &&
+        !has_subnormal(case_tensor(c, 1))) {
+        json_object_update_missing_new(record, json_pack("{s{}}", "observed"));
+        json_object_set_new(json_object_get(record, "observed"), "worst", worst_json(c, worst));
     }
-    assay_oracle_free(oracle);
-    for (int32_t scheme = 0; scheme < ASSAY_ROUNDING_COUNT; scheme++) {
-        assay_oracle_free(observer.schemes[scheme]);
-    }
-    return observed_json(&observer);
 }

@@ -42,6 +42,7 @@ static bool take_case(Lane *lane, guint number, guint position, void *context) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Case) c = case_parse(entry->line, &error);
     lane->observe = shared->plan->observe;
+    lane->weigh = shared->plan->weigh;
     lane->sweeping = shared->plan->sweeping;
     json_t *record = c ? try_case(lane, c, &error) : NULL;
     shared->previous[position] = shared->latest[number];

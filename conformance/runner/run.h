@@ -12,6 +12,7 @@ typedef struct {
     int32_t level;
     int32_t jobs;
     bool observe;     /* note how each output is rounded, and what it does with special values */
+    bool weigh;       /* note at least the worst error of each output */
     bool sweeping;    /* the cases are the blocks of sweeps */
     bool fail_fast;   /* start no case after the first failure */
     bool investigate; /* repeat and shrink a case of each finding */

@@ -34,6 +34,7 @@ typedef struct {
     json_t *record;
     int32_t wrong_turn; /* the first that gave a wrong value, or -1 */
     assay_judgement judgement;
+    assay_deviation worst; /* of the first run */
     GError **error;
     bool lost_worker;
     bool broken; /* `error` is set */
@@ -182,6 +183,7 @@ static void judge_turns(Trial *trial) {
             !case_judge(case_of_turn(trial, turn), &policy, read_tensor, &trial->outputs[turn],
                         trial->lane->threads, &trial->judgement, trial->error);
         trial->wrong_turn = trial->judgement.wrong && !trial->broken ? turn : -1;
+        trial->worst = turn == FIRST ? trial->judgement.worst : trial->worst;
         judged += trial->judgement.judged;
     }
     record_set_verdict(trial->record, VERDICT_PASS);
@@ -265,12 +267,16 @@ static void record_wrong_turn(Trial *trial) {
 json_t *try_case(Lane *lane, Case *c, GError **error) {
     g_auto(Trial) trial;
     conduct(&trial, lane, c, error);
-    json_t *observed =
-        lane->observe && record_verdict(trial.record) == VERDICT_PASS && !trial.broken
-            ? observe(c, &trial.description.declarations, &trial.outputs[FIRST])
-            : NULL;
-    if (observed) {
-        json_object_set_new(trial.record, "observed", observed);
+    if (record_verdict(trial.record) == VERDICT_PASS && !trial.broken) {
+        json_t *observed = lane->observe
+                               ? observe(c, &trial.description.declarations, &trial.outputs[FIRST])
+                               : NULL;
+        if (observed) {
+            json_object_set_new(trial.record, "observed", observed);
+        }
+        if (lane->observe || lane->weigh) {
+            record_worst(trial.record, c, &trial.worst);
+        }
     }
     if (trial.wrong_turn >= 0) {
         record_wrong_turn(&trial);

@@ -13,6 +13,7 @@ typedef struct {
     int32_t threads; /* for the host's share of a large case */
     double timeout;
     bool observe;
+    bool weigh;
     bool sweeping;
 } Lane;
 

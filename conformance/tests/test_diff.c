@@ -30,7 +30,7 @@ TEST(each_change_of_a_verdict_is_named) {
     DIFF(1, FORWARD, "New failures: 1 case\n  relu f32, pass -> crash RUN-1",
          "--case 'relu f32 x=7", "REGRESSED: 1 change ");
     DIFF(0, BACK, "Fixed: 1 case\n  relu f32: 1 case\n    relu f32 x=7");
-    DIFF(0, "new.json new.json", "2 cases compared, 1 still failing.\nNo errors were compared");
+    DIFF(0, "new.json new.json", "2 cases compared, 1 still failing.");
     save_runs(UNRULY "none", UNRULY "decline");
     DIFF(1, FORWARD, "No longer supported: 1 case", "sevens are unlucky");
     DIFF(0, BACK, "Newly supported: 1 case");
@@ -57,7 +57,7 @@ TEST(a_waiver_or_an_older_failure_hides_no_new_one) {
 }
 
 TEST(an_error_that_grows_within_the_interval_is_a_regression) {
-#define SUM " --observe --case 'add f32 x=1 x.values=1.75 y=1 y.values=0x1p-25'"
+#define SUM " --case 'add f32 x=1 x.values=1.75 y=1 y.values=0x1p-25'"
     save_runs(SUBTLE "none" SUM, SUBTLE "sloppy" SUM);
     DIFF(1, FORWARD, "Grown error: 1 case", "error    0 -> 1 ULP", "got 1.7500001");
     DIFF(0, BACK, "1 case compared");
@@ -98,7 +98,6 @@ TEST(files_that_cannot_be_compared_never_pass) {
         {RELU " --level strict", "cannot be compared: 'level' is"},
         {RELU " --op add", "run both with one selection"},
         {RELU " --shard 1/2", "'shard' is"},
-        {RELU " --observe", "run both with --observe"},
         {SUBTLE "remainder --suite smoke --op relu --fail-fast --no-shrink",
          "results are incomplete"}};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
