@@ -154,6 +154,9 @@ const char *opencl_open(const assay_option *options, assay_identity *identity) {
         status = clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong),
                                  &opencl_session.largest_allocation, NULL);
     }
+    cl_device_type type = 0;
+    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    opencl_session.is_processor = (type & CL_DEVICE_TYPE_CPU) && !(type & CL_DEVICE_TYPE_GPU);
     return opencl_check(status, "open the device");
 }
 

@@ -6,6 +6,7 @@
 
 /* PoCL compiles a kernel again for each size of group, so there is one. */
 #define GROUP_SIZE 64
+#define PAGE ((size_t)4096)
 #define LEAST_CAPACITY ((size_t)1 << 16)
 /* A larger buffer is released after its launch, since other workers share the device. */
 #define MOST_KEPT ((size_t)1 << 28)
@@ -16,6 +17,7 @@ typedef struct {
     size_t capacity;
     uint8_t *image; /* the host's copy: each piece between its margins */
     size_t image_capacity;
+    bool is_image;       /* a large buffer on a processor, whose transfers then copy nothing */
     OpenclPieces pieces; /* none if it has no part in this launch */
     uint8_t fill;
 } Buffer;
@@ -46,27 +48,35 @@ static size_t with_margins(size_t size) {
     return size + 2 * (size_t)OPENCL_MARGIN;
 }
 
-static const char *reserve(Buffer *buffer, size_t size, size_t image_size) {
-    if (buffer->image && size <= buffer->capacity && image_size <= buffer->image_capacity) {
+static const char *reserve(Buffer *buffer, size_t size, const OpenclPieces *pieces) {
+    const size_t image_size = pieces->count * with_margins(pieces->size);
+    if (buffer->image && size <= buffer->capacity && image_size <= buffer->image_capacity &&
+        (!buffer->is_image || pieces->count == 1)) {
         return NULL;
     }
     release(buffer);
     buffer->capacity = size < LEAST_CAPACITY ? LEAST_CAPACITY : size;
-    buffer->image_capacity = image_size < LEAST_CAPACITY ? LEAST_CAPACITY : image_size;
-    cl_int status = CL_SUCCESS;
-    buffer->memory =
-        clCreateBuffer(opencl_session.context, CL_MEM_READ_WRITE, buffer->capacity, NULL, &status);
-    if (status != CL_SUCCESS) {
-        return opencl_check(status, "allocate a buffer");
+    buffer->image_capacity =
+        ((image_size < LEAST_CAPACITY ? LEAST_CAPACITY : image_size) / PAGE + 1) * PAGE;
+    buffer->is_image = opencl_session.is_processor && pieces->count == 1 && size > LEAST_CAPACITY;
+    buffer->image = aligned_alloc(PAGE, buffer->image_capacity);
+    if (!buffer->image) {
+        return OPENCL_NO_MEMORY;
     }
-    buffer->image = malloc(buffer->image_capacity);
-    return buffer->image ? NULL : OPENCL_NO_MEMORY;
+    cl_int status = CL_SUCCESS;
+    buffer->memory = clCreateBuffer(
+        opencl_session.context, CL_MEM_READ_WRITE | (buffer->is_image ? CL_MEM_USE_HOST_PTR : 0),
+        buffer->capacity, buffer->is_image ? buffer->image : NULL, &status);
+    if (status != CL_SUCCESS) {
+        release(buffer);
+    }
+    return opencl_check(status, "allocate a buffer");
 }
 
 static const char *upload(Buffer *buffer, const OpenclArgument *argument) {
     const OpenclPieces pieces = opencl_pieces(argument);
     const size_t size = with_margins(pieces.size);
-    const char *message = reserve(buffer, with_margins(argument->size), pieces.count * size);
+    const char *message = reserve(buffer, with_margins(argument->size), &pieces);
     if (message) {
         return message;
     }

@@ -9,6 +9,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     cl_ulong largest_allocation;
+    bool is_processor; /* and not a simulator, which claims to be every kind of device */
 } OpenclSession;
 
 extern OpenclSession opencl_session;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "conformance/backends/onednn/adapter.h"
 
@@ -16,13 +15,12 @@ typedef struct {
     dnnl_primitive_t primitive;
     dnnl_memory_t packed[MAX_ARGUMENTS]; /* the library's copies of constants */
     dnnl_memory_t scratchpad;
-    char *mapping; /* the scratchpad's pages, and the guard after them */
-    size_t mapped;
 } State;
 
 /* The library's overruns grow with a tensor's strides, so one page would not stop them. */
 #define GUARD_SIZE ((size_t)1 << 30)
 #define SCRATCHPAD_ALIGNMENT 64
+#define KEPT_SCRATCHPAD ((size_t)1 << 20)
 
 static char message[200];
 
@@ -132,29 +130,38 @@ static dnnl_status_t pack(const assay_problem *problem, const Argument *argument
     return status;
 }
 
-/* On the heap, an overrun of the scratchpad would crash some later, innocent case. */
+/* The pages that end at a guard. On the heap, an overrun of the scratchpad would crash some later,
+ * innocent case. They serve each case in turn, and NULL means that there is no memory. */
+static char *guarded_end(size_t size) {
+    static char *start;
+    static size_t usable;
+    if (size > usable || usable > 2 * size + KEPT_SCRATCHPAD) {
+        if (start) {
+            munmap(start, usable + GUARD_SIZE);
+        }
+        usable = (size / KEPT_SCRATCHPAD + 1) * KEPT_SCRATCHPAD;
+        start = mmap(NULL, usable + GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED || mprotect(start, usable, PROT_READ | PROT_WRITE) != 0) {
+            usable = 0;
+            return start = NULL;
+        }
+    }
+    return start + usable;
+}
+
 static dnnl_status_t place_scratchpad(State *state) {
     const dnnl_memory_desc_t *layout =
         dnnl_primitive_desc_query_md(state->plan.primitive, dnnl_query_scratchpad_md, 0);
-    const size_t size = dnnl_memory_desc_get_size(layout);
+    const size_t size = (dnnl_memory_desc_get_size(layout) + SCRATCHPAD_ALIGNMENT - 1) /
+                        SCRATCHPAD_ALIGNMENT * SCRATCHPAD_ALIGNMENT;
     if (size == 0) {
         return dnnl_success;
     }
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    const size_t usable = (size + page - 1) / page * page;
-    char *mapping = mmap(NULL, usable + GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) {
-        return dnnl_out_of_memory;
-    }
-    state->mapping = mapping;
-    state->mapped = usable + GUARD_SIZE;
-    if (mprotect(mapping, usable, PROT_READ | PROT_WRITE) != 0) {
-        return dnnl_out_of_memory;
-    }
+    char *end = guarded_end(size);
     /* Fresh zeros would hide a read of what was never written. */
-    memset(mapping, 0xff, usable);
-    const size_t offset = (usable - size) / SCRATCHPAD_ALIGNMENT * SCRATCHPAD_ALIGNMENT;
-    return dnnl_memory_create(&state->scratchpad, layout, engine, mapping + offset);
+    return end ? dnnl_memory_create(&state->scratchpad, layout, engine,
+                                    memset(end - size, 0xff, size))
+               : dnnl_out_of_memory;
 }
 
 static const char *prepare(assay_call *call) {
@@ -212,9 +219,6 @@ static void release(assay_call *call) {
             dnnl_memory_destroy(state->packed[i]);
         }
         dnnl_memory_destroy(state->scratchpad);
-        if (state->mapping) {
-            munmap(state->mapping, state->mapped);
-        }
         dnnl_primitive_destroy(state->primitive);
         free_plan(&state->plan);
         free(state);
