@@ -12,10 +12,10 @@ static int64_t patterns_of(int32_t type) {
     return INT64_C(1) << 8 * assay_type_size(type);
 }
 
-/* A block is at most a binade, which is one point of a plot. */
+/* A block is at most a binade, which is one point of a plot, and stays in the cache. */
 static int64_t block_of(int32_t type) {
     const int32_t size = assay_type_size(type);
-    return size == 4 ? 1 << 20 : size == 2 ? 128 : 64;
+    return size == 4 ? 1 << 18 : size == 2 ? 128 : 64;
 }
 
 static char *block_line(const char *line, int64_t first, int64_t count) {
