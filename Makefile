@@ -35,7 +35,7 @@ COMPILE = $(CC) $(COMMON_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c 
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@
 
 LIBRARY := $(BUILD)/libassay.a
-HOST_OBJECTS := $(call objects_in,vectors conformance/runner conformance/report)
+HOST_OBJECTS := $(call objects_in,vectors conformance/runner conformance/report conformance/report/site)
 CLI_OBJECTS := $(call objects_in,conformance/cli)
 WORKER_OBJECTS := $(call objects_in,conformance/worker)
 

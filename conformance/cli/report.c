@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "conformance/cli/command.h"
-#include "conformance/report/site.h"
+#include "conformance/report/site/site.h"
 #include "conformance/runner/backend.h"
 
 static ExitStatus report(Invocation *invocation, GError **error) {

@@ -1,7 +1,7 @@
 /* assay bench, the model files, and the page on speed. */
 #include <math.h>
 
-#include "conformance/report/site_speed.h"
+#include "conformance/report/site/speed.h"
 #include "conformance/report/speed.h"
 #include "conformance/tests/support.h"
 

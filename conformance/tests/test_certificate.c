@@ -1,6 +1,6 @@
 /* The certificate, and the manual's page for a certifier. */
 #include "conformance/report/certificate.h"
-#include "conformance/report/site_certificate.h"
+#include "conformance/report/site/certificate.h"
 #include "conformance/tests/support.h"
 
 #define RUN "assay run -j1 --no-shrink -b $PLUGINS/subtle.so:fault="

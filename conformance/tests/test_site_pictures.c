@@ -1,9 +1,9 @@
 /* Plots, the operators' illustrations, and maps of wrong elements. */
 #include <math.h>
 
-#include "conformance/report/site_illustration.h"
-#include "conformance/report/site_map.h"
-#include "conformance/report/site_plot.h"
+#include "conformance/report/site/illustration.h"
+#include "conformance/report/site/map.h"
+#include "conformance/report/site/plot.h"
 #include "conformance/runner/wrong_map.h"
 #include "conformance/tests/support.h"
 

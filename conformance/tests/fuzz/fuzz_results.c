@@ -1,10 +1,10 @@
 /* A results file, on its way to the terminal, to JUnit XML and to the site's pages. */
-#include "conformance/report/site_behaviour.h"
-#include "conformance/report/site_front.h"
-#include "conformance/report/site_operator.h"
-#include "conformance/report/site_run.h"
-#include "conformance/report/site_speed.h"
-#include "conformance/report/site_sweeps.h"
+#include "conformance/report/site/behaviour.h"
+#include "conformance/report/site/front.h"
+#include "conformance/report/site/operator.h"
+#include "conformance/report/site/run.h"
+#include "conformance/report/site/speed.h"
+#include "conformance/report/site/sweeps.h"
 #include "conformance/tests/fuzz/harness.h"
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {

@@ -1,7 +1,7 @@
-#include "conformance/report/site_certificate.h"
+#include "conformance/report/site/certificate.h"
 
 #include "conformance/report/certificate.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 #include "conformance/report/terminal.h"
 
 /* Doxygen would close a <div> of its own at each paragraph. */

@@ -1,7 +1,7 @@
-#include "conformance/report/site_finding.h"
+#include "conformance/report/site/finding.h"
 
-#include "conformance/report/site_map.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/map.h"
+#include "conformance/report/site/markup.h"
 
 #define FINDING_ANCHOR "finding_%zu_%zu"
 

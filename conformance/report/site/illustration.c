@@ -1,8 +1,8 @@
-#include "conformance/report/site_illustration.h"
+#include "conformance/report/site/illustration.h"
 
 #include "assay/oracle.h"
-#include "conformance/report/site_markup.h"
-#include "conformance/report/site_plot.h"
+#include "conformance/report/site/markup.h"
+#include "conformance/report/site/plot.h"
 
 enum {
     CURVE_POINTS = 161,

@@ -1,7 +1,7 @@
-#include "conformance/report/site_speed.h"
+#include "conformance/report/site/speed.h"
 
 #include "conformance/report/behaviour.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 #include "conformance/report/speed.h"
 
 /* The worst error of one case, in the words that the page on behaviour has for many. */

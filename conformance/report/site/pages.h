@@ -2,7 +2,7 @@
 #ifndef REPORT_SITE_PAGES_H
 #define REPORT_SITE_PAGES_H
 
-#include "conformance/report/site_content.h"
+#include "conformance/report/site/content.h"
 
 /* Doxygen input. `share` is the folder of the manual, the reference's source and the clause index,
  * and `files` lists it. */

@@ -1,13 +1,13 @@
-#include "conformance/report/site_front.h"
+#include "conformance/report/site/front.h"
 
-#include "conformance/report/site_behaviour.h"
-#include "conformance/report/site_certificate.h"
-#include "conformance/report/site_clauses.h"
-#include "conformance/report/site_detection.h"
-#include "conformance/report/site_markup.h"
-#include "conformance/report/site_operator.h"
-#include "conformance/report/site_speed.h"
-#include "conformance/report/site_sweeps.h"
+#include "conformance/report/site/behaviour.h"
+#include "conformance/report/site/certificate.h"
+#include "conformance/report/site/clauses.h"
+#include "conformance/report/site/detection.h"
+#include "conformance/report/site/markup.h"
+#include "conformance/report/site/operator.h"
+#include "conformance/report/site/speed.h"
+#include "conformance/report/site/sweeps.h"
 
 /* The signatures of an operator in one run. */
 typedef struct {

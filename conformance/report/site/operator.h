@@ -2,7 +2,7 @@
 #ifndef REPORT_SITE_OPERATOR_H
 #define REPORT_SITE_OPERATOR_H
 
-#include "conformance/report/site_content.h"
+#include "conformance/report/site/content.h"
 
 /* Its picture, its tensors and parameters, and each run's result. */
 void put_operator_facts(GString *page, const assay_operator *op, const SiteContent *content);

@@ -1,8 +1,8 @@
-#include "conformance/report/site_clauses.h"
+#include "conformance/report/site/clauses.h"
 
 #include "assay/words.h"
-#include "conformance/report/site_finding.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/finding.h"
+#include "conformance/report/site/markup.h"
 #include "vectors/clauses.h"
 #include "vectors/suite.h"
 

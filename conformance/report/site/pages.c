@@ -1,13 +1,13 @@
-#include "conformance/report/site_pages.h"
+#include "conformance/report/site/pages.h"
 
-#include "conformance/report/site_behaviour.h"
-#include "conformance/report/site_clauses.h"
-#include "conformance/report/site_detection.h"
-#include "conformance/report/site_front.h"
-#include "conformance/report/site_operator.h"
-#include "conformance/report/site_run.h"
-#include "conformance/report/site_speed.h"
-#include "conformance/report/site_sweeps.h"
+#include "conformance/report/site/behaviour.h"
+#include "conformance/report/site/clauses.h"
+#include "conformance/report/site/detection.h"
+#include "conformance/report/site/front.h"
+#include "conformance/report/site/operator.h"
+#include "conformance/report/site/run.h"
+#include "conformance/report/site/speed.h"
+#include "conformance/report/site/sweeps.h"
 
 /* Lists the manual's pages by the ids in their titles, in the order of the files' names. */
 static bool put_manual_page(GString *page, const char *share, const GPtrArray *files,

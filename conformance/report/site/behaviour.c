@@ -1,7 +1,7 @@
-#include "conformance/report/site_behaviour.h"
+#include "conformance/report/site/behaviour.h"
 
 #include "conformance/report/behaviour.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 
 static bool observed(const json_t *results) {
     return json_is_true(json_object_get(results, "observed"));

@@ -1,9 +1,9 @@
-#include "conformance/report/site_operator.h"
+#include "conformance/report/site/operator.h"
 
 #include "assay/words.h"
-#include "conformance/report/site_finding.h"
-#include "conformance/report/site_illustration.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/finding.h"
+#include "conformance/report/site/illustration.h"
+#include "conformance/report/site/markup.h"
 
 char *operator_results_address(const assay_operator *op, size_t number) {
     /* Doxygen doubles each underscore in the name of a group's file. */

@@ -2,7 +2,7 @@
 #ifndef REPORT_SITE_FRONT_H
 #define REPORT_SITE_FRONT_H
 
-#include "conformance/report/site_content.h"
+#include "conformance/report/site/content.h"
 
 void put_front_page(GString *page, const SiteContent *content);
 

@@ -1,9 +1,9 @@
-#include "conformance/report/site.h"
+#include "conformance/report/site/site.h"
 
 #include <stdlib.h>
 
-#include "conformance/report/site_links.h"
-#include "conformance/report/site_pages.h"
+#include "conformance/report/site/links.h"
+#include "conformance/report/site/pages.h"
 #include "vectors/files.h"
 #include "vectors/folder.h"
 

@@ -1,6 +1,6 @@
-#include "conformance/report/site_map.h"
+#include "conformance/report/site/map.h"
 
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 
 enum {
     CELL = 12,       /* its side in the picture */

@@ -1,8 +1,8 @@
-#include "conformance/report/site_plot.h"
+#include "conformance/report/site/plot.h"
 
 #include <math.h>
 
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 
 /* The frame, in the units of the picture, which a phone shows at about their size. */
 enum {

@@ -1,8 +1,8 @@
-#include "conformance/report/site_content.h"
+#include "conformance/report/site/content.h"
 
 #include "conformance/report/certificate.h"
 #include "conformance/report/detection.h"
-#include "conformance/report/site_certificate.h"
+#include "conformance/report/site/certificate.h"
 
 /* The records of a full run take some hundred megabytes until they are dropped. */
 #define MOST_AT_ONCE 4

@@ -1,4 +1,4 @@
-#include "conformance/report/site_links.h"
+#include "conformance/report/site/links.h"
 
 #include "vectors/clauses.h"
 #include "vectors/folder.h"

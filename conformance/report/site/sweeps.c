@@ -1,9 +1,9 @@
-#include "conformance/report/site_sweeps.h"
+#include "conformance/report/site/sweeps.h"
 
 #include <math.h>
 
-#include "conformance/report/site_markup.h"
-#include "conformance/report/site_plot.h"
+#include "conformance/report/site/markup.h"
+#include "conformance/report/site/plot.h"
 #include "conformance/report/sweeps.h"
 #include "vectors/data.h"
 

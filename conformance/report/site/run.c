@@ -1,8 +1,8 @@
-#include "conformance/report/site_run.h"
+#include "conformance/report/site/run.h"
 
-#include "conformance/report/site_certificate.h"
-#include "conformance/report/site_finding.h"
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/certificate.h"
+#include "conformance/report/site/finding.h"
+#include "conformance/report/site/markup.h"
 
 static void put_identity(GString *page, const json_t *results, const char *shortfall) {
     const json_t *backend = json_object_get(results, "backend");

@@ -1,6 +1,6 @@
-#include "conformance/report/site_detection.h"
+#include "conformance/report/site/detection.h"
 
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 
 static void put_figures(GString *page, const json_t *detection) {
     g_auto(GStrv) figures = detection_figures(detection);

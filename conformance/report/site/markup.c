@@ -1,4 +1,4 @@
-#include "conformance/report/site_markup.h"
+#include "conformance/report/site/markup.h"
 
 #include "vectors/clauses.h"
 
