@@ -166,13 +166,14 @@ static Interval settle_float(const assay_oracle *oracle, Interval real) {
     return either(real.rule == ASSAY_RULE_ANY, anything(expected, real.clause), settled);
 }
 
-/* With formats that are constants, the compiler drops all that concerns other ones. */
+/* With formats and limits that are constants, the compiler drops all that concerns other ones. */
 static ASSAY_INLINE void settle_from_binary32(const assay_oracle *shared, assay_format output,
-                                              int64_t count, Intervals *intervals) {
+                                              const double *clamp, int64_t count,
+                                              Intervals *intervals) {
     const assay_oracle oracle = {.strict = shared->strict,
                                  .output = output,
                                  .accumulator = BINARY32,
-                                 .clamp = {shared->clamp[0], shared->clamp[1]}};
+                                 .clamp = {clamp[0], clamp[1]}};
     FOR_EACH(i, count) {
         put(intervals, i, settle_float(&oracle, interval_at(intervals, i)));
     }
@@ -180,12 +181,17 @@ static ASSAY_INLINE void settle_from_binary32(const assay_oracle *shared, assay_
 
 static STAGE void settle_to_binary32(const assay_oracle *oracle, int64_t count,
                                      Intervals *intervals) {
-    settle_from_binary32(oracle, (assay_format)BINARY32, count, intervals);
+    static const double open[] = {-INFINITY, INFINITY};
+    if (oracle->clamp[0] == open[0] && oracle->clamp[1] == open[1]) {
+        settle_from_binary32(oracle, (assay_format)BINARY32, open, count, intervals);
+    } else {
+        settle_from_binary32(oracle, (assay_format)BINARY32, oracle->clamp, count, intervals);
+    }
 }
 
 static STAGE void settle_to_narrow(const assay_oracle *oracle, int64_t count,
                                    Intervals *intervals) {
-    settle_from_binary32(oracle, oracle->output, count, intervals);
+    settle_from_binary32(oracle, oracle->output, oracle->clamp, count, intervals);
 }
 
 static STAGE void settle_from_narrow(const assay_oracle *shared, int64_t count,

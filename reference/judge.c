@@ -54,13 +54,49 @@ static STAGE void mark_wrong(const assay_format *output, const Intervals *restri
     found->wrong = wrong;
 }
 
+/* The unit of an error at an expected value. */
+static double ulp_at(const assay_format *format, double size) {
+    const double least = format->unit > 0 ? 2 * format->unit * format->min_normal : 1;
+    return greater(least, 2 * format->unit * binade(size));
+}
+
+/* The distance that is a share of 1, on the side of the value. */
+static double allowance(Interval interval, double actual, double ulp) {
+    const double end = actual > interval.expected ? interval.hi : interval.lo;
+    return lesser(DBL_MAX, greater(ulp, fabs(end - interval.expected)));
+}
+
+/* Most batches of floats add nothing to a judgement but their count. Returns how many values are judged,
+ * or -1 if one may be wrong or further off than any before. An ULP is a power of two, so its product is
+ * exact, and the share is lowered by more than its product can round. */
+static STAGE int64_t count_if_uneventful(const assay_format *output,
+                                         const Intervals *restrict intervals,
+                                         const double *restrict actual, int64_t count,
+                                         const assay_judgement *before) {
+    const assay_format format = *output;
+    const double error = before->largest.error;
+    const double share = before->worst.share * (1 - 0x1p-50);
+    int64_t uneventful = 0;
+    int64_t unjudged = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const Interval interval = interval_at(intervals, i);
+        const double size = fabs(interval.expected);
+        const double ulp = ulp_at(&format, size);
+        const double record = lesser(error * ulp, share * allowance(interval, actual[i], ulp));
+        const bool notable =
+            (size >= format.min_normal) & (fabs(actual[i] - interval.expected) > record);
+        uneventful += is_within(interval, actual[i]) & !notable;
+        unjudged += interval.rule == ASSAY_RULE_ANY;
+    }
+    return uneventful + unjudged == count ? uneventful : -1;
+}
+
 /* Marks how far each value is off, or 0 if assay_deviation leaves it out, and finds the greatest share
  * and error. Those are never negative, so their bits are in the same order as they are. */
 static STAGE void mark_errors(const assay_format *output, const Intervals *restrict intervals,
                               const double *restrict actual, int64_t count, Marks *restrict marks,
                               assay_judgement *found) {
     const assay_format format = *output;
-    const double least_ulp = format.unit > 0 ? 2 * format.unit * format.min_normal : 1;
     uint64_t share = 0;
     uint64_t error = 0;
     for (int64_t i = 0; i < count; i++) {
@@ -70,10 +106,9 @@ static STAGE void mark_errors(const assay_format *output, const Intervals *restr
         const bool measured = (interval.rule == ASSAY_RULE_WITHIN) & (size >= format.min_normal) &
                               (size < INFINITY) & ((gap < INFINITY) | (marks->wrong[i] != 0));
         const double distance = measured ? gap : 0;
-        const double end = actual[i] > interval.expected ? interval.hi : interval.lo;
-        const double ulp = greater(least_ulp, 2 * format.unit * binade(size));
+        const double ulp = ulp_at(&format, size);
         marks->error[i] = distance / ulp;
-        marks->share[i] = distance / lesser(DBL_MAX, greater(ulp, fabs(end - interval.expected)));
+        marks->share[i] = distance / allowance(interval, actual[i], ulp);
         share = bits_of(marks->share[i]) > share ? bits_of(marks->share[i]) : share;
         error = bits_of(marks->error[i]) > error ? bits_of(marks->error[i]) : error;
     }
@@ -112,6 +147,15 @@ static void judge(const assay_oracle *oracle, int64_t first, int64_t count, cons
     oracle->op->method->evaluate(oracle, first, count, &intervals);
     if (oracle->op->method->keeps) {
         recall_prior(oracle, count, &intervals);
+    }
+    /* Among equal errors the first is kept, so a batch that lies before that one is measured. */
+    if (oracle->output.unit > 0 && first > judgement->largest.index) {
+        const int64_t judged =
+            count_if_uneventful(&oracle->output, &intervals, actual, count, judgement);
+        if (judged >= 0) {
+            judgement->judged += judged;
+            return;
+        }
     }
     assay_judgement found = {0};
     mark_wrong(&oracle->output, &intervals, actual, count, &marks, &found);

@@ -5,9 +5,15 @@
 /* Building an interval takes about as long as this many multiply-adds. */
 #define INTERVAL_COST 30
 
+/* So many outputs are judged between two requests to memory, which then arrive meanwhile. */
+#define PIECE 256
+#define CACHE_LINE 64
+
 typedef struct {
     assay_oracle *oracle;
-    const void *target; /* the tensor to write, or the source to judge */
+    const assay_tensor
+        *streams[SLOT_COUNT + 1]; /* those read in step with the outputs, then NULL */
+    const void *target;           /* the tensor to write, or the source to judge */
     ReadActual read;
     GMutex lock;
     assay_judgement judgement;
@@ -31,6 +37,28 @@ static void compute_stretch(void *context, int64_t first, int64_t count) {
     }
 }
 
+/* Dense tensors are read in bursts too short for the processor to fetch ahead by itself. */
+static void fetch_ahead(const Job *job, int64_t first, int64_t count) {
+    for (const assay_tensor *const *stream = job->streams; *stream; stream++) {
+        const int64_t size = assay_type_size((*stream)->type);
+        for (int64_t byte = first * size; byte < (first + count) * size; byte += CACHE_LINE) {
+            __builtin_prefetch((const char *)(*stream)->data + byte, 0, 2);
+        }
+    }
+}
+
+static void add_stream(Job *job, const Case *c, const assay_tensor *tensor) {
+    const int64_t count = assay_tensor_count(&c->problem.out);
+    if (tensor->type != ASSAY_ABSENT && assay_tensor_count(tensor) == count &&
+        assay_tensor_span(tensor) == count * assay_type_size(tensor->type)) {
+        const assay_tensor **end = job->streams;
+        while (*end) {
+            end++;
+        }
+        *end = tensor;
+    }
+}
+
 static void judge_stretch(void *context, int64_t first, int64_t count) {
     Job *job = context;
     assay_judgement part = {0};
@@ -38,7 +66,12 @@ static void judge_stretch(void *context, int64_t first, int64_t count) {
         const int64_t length = MIN(BLOCK_ELEMENTS, first + count - start);
         ASSAY_ALIGN(64) double values[BLOCK_ELEMENTS];
         job->read(job->target, start, length, values);
-        assay_oracle_judge(job->oracle, start, length, values, &part, NULL);
+        for (int64_t done = 0; done < length; done += PIECE) {
+            const int64_t ahead = start + BLOCK_ELEMENTS + done;
+            fetch_ahead(job, ahead, MIN(PIECE, first + count - ahead));
+            assay_oracle_judge(job->oracle, start + done, MIN(PIECE, length - done), values + done,
+                               &part, NULL);
+        }
     }
     g_mutex_lock(&job->lock);
     assay_judgement_merge(&job->judgement, &part);
@@ -71,6 +104,12 @@ bool case_compute(const Case *c, const assay_policy *policy, const assay_tensor 
 bool case_judge(const Case *c, const assay_policy *policy, ReadActual read, const void *source,
                 int32_t threads, assay_judgement *judgement, GError **error) {
     Job job = {.target = source, .read = read};
+    for (int32_t slot = 0; slot < OUT_SLOT; slot++) {
+        add_stream(&job, c, case_tensor(c, slot));
+    }
+    if (read == read_tensor) {
+        add_stream(&job, c, source);
+    }
     assay_policy quick = policy ? *policy : (assay_policy){0};
     quick.vector_math = true;
     const bool done = run_job(&job, c, quick, threads, judge_stretch, error);

@@ -127,6 +127,51 @@ TEST(vector_math_gives_the_same_verdicts_over_the_whole_range) {
     }
 }
 
+static void assert_same_deviation(assay_deviation a, assay_deviation b) {
+    assert_true(a.error == b.error && a.share == b.share);
+    assert_int_equal(a.index, b.index);
+}
+
+/* A batch that sets no record is only counted. An element judged by itself is always measured. */
+TEST(a_running_judgement_is_that_of_the_single_elements_in_either_order) {
+    static const char *const lines[] = {"exp f32 x=20000", "tanh f16 x=20000",
+                                        "exp f32 x=20000 data=binades",
+                                        "log f32 x=20000 x.range=-1,9"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t k = 0; k < 2 * ASSAY_COUNT_OF(lines); k++) {
+        g_autoptr(Case) c = loaded_case("%s", lines[k / 2]);
+        const assay_policy policy = {.level = (int32_t)(k % 2)};
+        assay_oracle *oracle = assay_oracle_new(&c->problem, &policy, NULL);
+        const int64_t count = assay_tensor_count(&c->problem.out);
+        g_autofree double *values = g_new(double, count);
+        assay_judgement single = {0};
+        for (int64_t i = 0; i < count; i++) {
+            assay_interval interval;
+            assert_true(assay_oracle_evaluate(oracle, i, 1, &interval, NULL));
+            const double moved = next_value(c->problem.out.type, interval.expected, i % 2 ? 1 : -1);
+            values[i] = g_rand_int_range(random, 0, 300) ? interval.expected : moved;
+            values[i] = i == count - 700 ? -5 : values[i];
+            assay_judgement own = {0};
+            assert_true(assay_oracle_judge(oracle, i, 1, values + i, &own, NULL));
+            assay_judgement_merge(&single, &own);
+            if (i == count - 701 || i == count - 1) {
+                for (int64_t split = 0; split < i; split += count / 2) {
+                    assay_judgement running = {0};
+                    assert_true(assay_oracle_judge(oracle, split, i + 1 - split, values + split,
+                                                   &running, NULL));
+                    assert_true(assay_oracle_judge(oracle, 0, split, values, &running, NULL));
+                    assert_int_equal(running.judged, single.judged);
+                    assert_int_equal(running.wrong, single.wrong);
+                    assert_same_deviation(running.worst, single.worst);
+                    assert_same_deviation(running.largest, single.largest);
+                }
+            }
+        }
+        assert_true(single.largest.error > 0);
+        assay_oracle_free(oracle);
+    }
+}
+
 static void count_visits(void *visits, int64_t first, int64_t count) {
     assert_in_range(count, 1, BLOCK_ELEMENTS);
     for (int64_t i = first; i < first + count; i++) {
@@ -184,6 +229,7 @@ int main(void) {
         cmocka_unit_test(
             every_build_gives_the_same_verdicts_on_barely_right_and_barely_wrong_outputs),
         cmocka_unit_test(vector_math_gives_the_same_verdicts_over_the_whole_range),
+        cmocka_unit_test(a_running_judgement_is_that_of_the_single_elements_in_either_order),
         cmocka_unit_test(blocks_cover_a_range_once),
         cmocka_unit_test(threads_change_neither_the_answer_nor_the_judgement),
     };
