@@ -59,18 +59,27 @@ static Interval pixelwise_floats(const assay_oracle *oracle, double x, double y)
 }
 BINARY(pixelwise_floats)
 
-static Interval pixelwise_codes(const assay_oracle *oracle, double a, double b) {
+static Interval scaled_codes(const assay_oracle *oracle, double a, double b) {
+    const Rescale rescale = product_rescale(&oracle->problem, oracle->params.elementwise.scale);
+    return settle_scaled(oracle, a * b, 0, rescale, "ELT-24");
+}
+BINARY(scaled_codes)
+
+static Interval rounded_codes(const assay_oracle *oracle, double a, double b) {
     const assay_elementwise_params *p = &oracle->params.elementwise;
     const Rescale rescale = product_rescale(&oracle->problem, p->scale);
-    if (p->round == ASSAY_PIXELWISE_AUTO) {
-        return settle_scaled(oracle, a * b, 0, rescale, "ELT-24");
-    }
     const double steps = (double)multiply_rounded((int64_t)a * (int64_t)b, rescale.fixed, p->round);
     const Interval settled = settle_code(oracle, steps + oracle->problem.out.quantization.zero,
                                          exactly(steps, "ELT-24"), 0);
     return exactly(settled.expected, settled.clause);
 }
-BINARY(pixelwise_codes)
+BINARY(rounded_codes)
+
+static void each_pixelwise_codes(const assay_oracle *oracle, const double *a, const double *b,
+                                 int64_t count, Intervals *intervals) {
+    const bool declared = oracle->params.elementwise.round == ASSAY_PIXELWISE_AUTO;
+    (declared ? each_scaled_codes : each_rounded_codes)(oracle, a, b, count, intervals);
+}
 
 static assay_quantization pixelwise_span(const assay_problem *problem) {
     return assay_product_span(problem, elementwise_params(problem)->scale);
@@ -120,29 +129,43 @@ static double signed_step(double degrees) {
     return step < 0 ? step + 256 : step;
 }
 
-static Interval signed_phase(double degrees, double error) {
+static bool is_whole_eighths(double x, double y) {
+    return (x == 0) | (y == 0) | (fabs(x) == fabs(y));
+}
+
+static double degrees_of(double x, double y) {
+    const double computed = atan2(y, x) * 180 / PI;
+    return is_whole_eighths(x, y) ? rint(computed) : computed;
+}
+
+static double phase_error(const assay_oracle *oracle, double x, double y) {
+    return pick(oracle->strict, is_whole_eighths(x, y) ? 0 : 0x1p-12, 0.1);
+}
+
+static Interval signed_phase(const assay_oracle *oracle, double x, double y) {
+    const double degrees = degrees_of(x, y);
+    const double error = phase_error(oracle, x, y);
     const double lo = signed_step(degrees - error);
     const double hi = signed_step(degrees + error);
     return (Interval){signed_step(degrees), lo, hi, "ELT-27",
                       lo > hi ? ASSAY_RULE_WRAPS : ASSAY_RULE_WITHIN};
 }
+BINARY(signed_phase)
 
-static Interval unsigned_phase(double degrees, double error, bool may_round_up) {
+static Interval unsigned_phase(const assay_oracle *oracle, double x, double y) {
+    const double degrees = degrees_of(x, y);
+    const double error = phase_error(oracle, x, y);
     const double folded = degrees < 0 ? degrees + 180 : degrees;
     const double lo = greater(floor(folded - error), 0);
-    const double hi = lesser(floor(folded + error + (may_round_up ? 0.5 : 0)), 180);
+    const double hi = lesser(floor(folded + error + pick(oracle->strict, 0, 0.5)), 180);
     return (Interval){floor(folded), lo, hi, "ELT-28", ASSAY_RULE_WITHIN};
 }
+BINARY(unsigned_phase)
 
-static Interval phase(const assay_oracle *oracle, int64_t x, int64_t y) {
-    const bool whole_eighths = x == 0 || y == 0 || llabs(x) == llabs(y);
-    const double computed = atan2((double)y, (double)x) * 180 / PI;
-    const double degrees = whole_eighths ? rint(computed) : computed;
-    const double error = !oracle->strict ? 0.1 : whole_eighths ? 0 : 0x1p-12;
-    return oracle->params.elementwise.range == ASSAY_PHASE_SIGNED
-               ? signed_phase(degrees, error)
-               : unsigned_phase(degrees, error, !oracle->strict);
+static void each_phase(const assay_oracle *oracle, const double *x, const double *y, int64_t count,
+                       Intervals *intervals) {
+    const bool is_signed = oracle->params.elementwise.range == ASSAY_PHASE_SIGNED;
+    (is_signed ? each_signed_phase : each_unsigned_phase)(oracle, x, y, count, intervals);
 }
-ON_INTEGERS(phase)
 
 const Binary assay_binary_phase = {.of_integers = each_phase};

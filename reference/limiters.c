@@ -43,6 +43,12 @@ static STAGE void limit_floats(const assay_oracle *oracle, const double *x, cons
     }
 }
 
+/* Between the inner codes, no reading of the limits changes x. */
+static Interval admitting_at_limits(Interval interval, Interval other, double x,
+                                    const double *inner) {
+    return either((x <= inner[0]) | (x >= inner[1]), admitting(interval, other), interval);
+}
+
 static STAGE void limit_codes(const assay_oracle *shared, const double *x, int64_t count,
                               Intervals *intervals) {
     const assay_oracle *oracle = LOCAL(shared);
@@ -70,21 +76,25 @@ static STAGE void limit_codes(const assay_oracle *shared, const double *x, int64
             settle_scaled(oracle, limit(x[i], declared[0], declared[1]), offsets, rescale,
                           "ACT-3"));
     }
-    const double *const others[] = {exact, nearest[0], nearest[1]};
+    if (oracle->strict) {
+        return;
+    }
     const double inner[2] = {nearest[1][0], nearest[0][1]};
-    for (size_t k = 0; !oracle->strict && k < ASSAY_COUNT_OF(others); k++) {
-        const double lo = others[k][0];
-        const double hi = others[k][1];
-        FOR_EACH(i, count) {
-            Interval interval = interval_at(intervals, i);
-            const double limited = limit(x[i], lo, hi);
-            const Interval real = exactly(limited * rescale.real, NULL);
-            if (x[i] <= inner[0] || x[i] >= inner[1]) {
-                interval = admitting(
-                    interval, k == 0 ? settle_code(oracle, interval.expected, real, 0)
-                                     : settle_scaled(oracle, limited, offsets, rescale, NULL));
-            }
-            put(intervals, i, interval);
+    FOR_EACH(i, count) {
+        const Interval interval = interval_at(intervals, i);
+        const Interval real = exactly(limit(x[i], exact[0], exact[1]) * rescale.real, NULL);
+        put(intervals, i,
+            admitting_at_limits(interval, settle_code(oracle, interval.expected, real, 0), x[i],
+                                inner));
+    }
+    for (size_t k = 0; k < ASSAY_COUNT_OF(nearest); k++) {
+        const double lo = nearest[k][0];
+        const double hi = nearest[k][1];
+        const int64_t affected = lo == declared[0] && hi == declared[1] ? 0 : count;
+        FOR_EACH(i, affected) {
+            const Interval other =
+                settle_scaled(oracle, limit(x[i], lo, hi), offsets, rescale, NULL);
+            put(intervals, i, admitting_at_limits(interval_at(intervals, i), other, x[i], inner));
         }
     }
 }

@@ -50,7 +50,7 @@ static inline double round_sum(int64_t ties, double value, double residue) {
     /* Its sign says which way the scheme sends a tie. */
     const double lean =
         pick(ties == TIES_UP, 1, pick(ties == TIES_AWAY, value, rint(value) - value));
-    const double tied = below + ((residue != 0 ? residue : lean) > 0 ? 1.0 : 0.0);
+    const double tied = below + (pick(residue != 0, residue, lean) > 0 ? 1.0 : 0.0);
     return ((value == below + 0.5) & (value != below)) ? tied : rint(value);
 }
 
