@@ -152,11 +152,12 @@ static void settle(const assay_oracle *oracle, const Geometry *g, bool transpose
 static void convolve_group(const assay_oracle *oracle, const Patch *patch, int64_t first_input,
                            int64_t first_output, Terms *terms) {
     const Geometry *g = patch->geometry;
+    const assay_tensor *x = &oracle->problem.in[0];
     int64_t pixel[4] = {patch->at[0], [3] = first_input};
     for (int64_t v = 0; v < g->slides[0].window; v++) {
         for (int64_t u = 0; u < g->slides[1].window; u++) {
             if (meets_image(patch, 0, v, pixel) && meets_image(patch, 1, u, pixel)) {
-                assay_terms_add(oracle, terms, &oracle->problem.in[0], pixel, g->depth,
+                assay_terms_add(oracle, terms, x, pixel_at(x, pixel), g->depth,
                                 weights_at(oracle, g, v * g->slides[1].window + u, first_output));
             }
         }
@@ -206,18 +207,18 @@ static void deconv2d(const assay_oracle *oracle, int64_t first, int64_t count,
 static void load_repeated(const assay_tensor *x, const int64_t *pixel, int64_t multiplier,
                           int64_t count, double *values) {
     if (multiplier == 1) {
-        load_run(x, pixel, count, values);
+        load_pixel(x, pixel, count, values);
         return;
     }
-    const assay_tensor repeated = {
-        .data = assay_tensor_at(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], 0}),
-        .type = x->type,
-        .rank = 2,
-        .shape = {x->shape[3], multiplier},
-        .strides = {x->strides[3], 0},
-        .quantization = x->quantization,
-    };
-    load_range(&repeated, pixel[3], count, values);
+    const int64_t first = pixel[3] / multiplier;
+    const int64_t last = (pixel[3] + count - 1) / multiplier;
+    PER_OUTPUT(double, inputs);
+    load_pixel(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], first}, last - first + 1, inputs);
+    for (int64_t o = 0, input = 0; o < count; o++) {
+        input += pixel[3] + o == (first + input + 1) * multiplier;
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): those up to the last have been loaded. */
+        values[o] = inputs[input];
+    }
 }
 
 static STAGE void add_channels(const assay_oracle *shared, const Patch *patch, const Run *run,

@@ -87,8 +87,8 @@ static STAGE void add_cells(const assay_oracle *shared, const int64_t *pixel, in
     const int64_t skipped = -lesser_count(0, pixel[3] + shift);
     const int64_t end = lesser_count(count, x->shape[3] - pixel[3] - shift);
     PER_OUTPUT(double, cells);
-    load_run(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], pixel[3] + shift + skipped},
-             end - skipped, cells);
+    load_pixel(x, (const int64_t[]){pixel[0], pixel[1], pixel[2], pixel[3] + shift + skipped},
+               end - skipped, cells);
     FOR_EACH(k, end - skipped) {
         const int64_t i = start + skipped + k;
         const double cell = cells[k];

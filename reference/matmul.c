@@ -76,7 +76,8 @@ static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
         Terms terms;
         assay_dots_start(oracle, &dots, &run, matrix, NULL);
         assay_terms_start(&terms, &dots, run.done, run.count);
-        assay_terms_add(oracle, &terms, &x, row, weights->depth, y + run.at[out->rank - 1]);
+        assay_terms_add(oracle, &terms, &x, assay_tensor_at(&x, row), weights->depth,
+                        y + run.at[out->rank - 1]);
         assay_terms_finish(oracle, &terms);
     }
     assay_dots_settle(oracle, &dots, count, intervals);

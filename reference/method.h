@@ -137,7 +137,21 @@ static inline void load_run(const assay_tensor *tensor, const int64_t *at, int64
     load_along(tensor, at, tensor->rank - 1, count, values);
 }
 
-/* The same for the `count` elements from the index `first`. */
+/* assay_tensor_at for an image. Its loop becomes vector code, which stalls on coordinates that were
+ * just written one by one. */
+static inline const char *pixel_at(const assay_tensor *x, const int64_t *pixel) {
+    return (const char *)x->data + (pixel[0] * x->strides[0] + pixel[1] * x->strides[1] +
+                                    pixel[2] * x->strides[2] + pixel[3] * x->strides[3]);
+}
+
+/* load_run for an image. */
+static inline void load_pixel(const assay_tensor *x, const int64_t *pixel, int64_t count,
+                              double *values) {
+    load_centered(x->type, pixel_at(x, pixel), x->strides[3], assay_tensor_zero(x, 0), count,
+                  values);
+}
+
+/* load_run for the `count` elements from the index `first`. */
 static inline void load_range(const assay_tensor *tensor, int64_t first, int64_t count,
                               double *values) {
     const assay_tensor flat = flattened(tensor);

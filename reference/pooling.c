@@ -91,7 +91,7 @@ static double pool(const assay_oracle *oracle, const Slide *slides, const Run *r
             const int64_t cell[] = {at[0], real[0].origin + v * slides[0].dilation,
                                     real[1].origin + u * slides[1].dilation, at[3]};
             PER_OUTPUT(double, x);
-            load_run(&oracle->problem.in[0], cell, run->count, x);
+            load_pixel(&oracle->problem.in[0], cell, run->count, x);
             assay_aggregate_each(oracle, all, run->done, x, run->count);
         }
     }

@@ -49,9 +49,9 @@ typedef struct {
 
 void assay_terms_start(Terms *terms, Dots *dots, int64_t start, int64_t count);
 
-/* Adds the `depth` elements of x from `at` along its last axis, times as many rows of the weights. */
+/* Adds the `depth` elements of x from an address along its last axis, times as many rows of the weights. */
 void assay_terms_add(const assay_oracle *oracle, Terms *terms, const assay_tensor *x,
-                     const int64_t *at, int64_t depth, const float *rows);
+                     const char *elements, int64_t depth, const float *rows);
 
 /* Completes the sums, and gives them the profile of the first factors. */
 void assay_terms_finish(const assay_oracle *oracle, Terms *terms);

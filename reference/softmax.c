@@ -171,7 +171,7 @@ static void summarize(const assay_oracle *oracle, const Line *line, void *summar
     row->log_hi = range.hi + (log(sums.upper) + error);
     if (input_overflows(oracle, row->top) ||
         overflows(oracle, scaling_of(oracle).beta * finite_magnitude(row->top)) ||
-        overflows(oracle, lesser(n, sum * exp(error)))) {
+        (overflows(oracle, n) && overflows(oracle, sum * exp(error)))) {
         row->state = OVERFLOWING;
     }
 }

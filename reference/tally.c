@@ -15,8 +15,7 @@ void assay_aggregates_start(Aggregates *all, int64_t start, int64_t count, doubl
 }
 
 static void add_value(Aggregates *all, int64_t i, double x) {
-    const double maximum = all->maximum[i];
-    all->maximum[i] = isnan(x) ? x : greater(maximum, x);
+    all->maximum[i] = pick(isnan(x), x, greater(all->maximum[i], x));
     all->sum[i] += x;
     all->magnitude[i] += fabs(x);
     all->squares[i] += x * x;

@@ -36,9 +36,8 @@ static STAGE void add_waiting(const assay_oracle *oracle, Terms *terms) {
 }
 
 void assay_terms_add(const assay_oracle *oracle, Terms *terms, const assay_tensor *x,
-                     const int64_t *at, int64_t depth, const float *rows) {
+                     const char *elements, int64_t depth, const float *rows) {
     const int64_t columns = ((const Weights *)oracle->prepared)->columns;
-    const char *elements = assay_tensor_at(x, at);
     const int64_t stride = x->strides[x->rank - 1];
     for (int64_t done = 0; done < depth;) {
         const float *next = rows + done * columns;
