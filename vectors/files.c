@@ -93,6 +93,19 @@ GBytes *read_inside(int folder, const char *path, struct stat *status, GError **
     return mapping ? g_mapped_file_get_bytes(mapping) : NULL;
 }
 
+/* Also for a file that is not there yet. */
+static char *resolved_path(const char *path) {
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+}
+
+bool check_apart(const char *written, const char *other, GError **error) {
+    g_autofree char *first = written && other ? resolved_path(written) : NULL;
+    g_autofree char *second = first ? resolved_path(other) : NULL;
+    return !first || strcmp(first, second) != 0 ||
+           REJECT(error, "%s is named twice, and would be overwritten", written);
+}
+
 GStrv read_lines(const char *path, GError **error) {
     g_autofree char *text = NULL;
     gsize size;

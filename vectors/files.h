@@ -30,6 +30,9 @@ static inline bool is_missing_file(const GError *error) {
     return g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
 }
 
+/* Checks that two paths, of which either may be NULL, do not name one file. */
+bool check_apart(const char *written, const char *other, GError **error);
+
 /* Editors on Windows start UTF-8 with one. */
 static inline const char *skip_byte_order_mark(const char *text) {
     return g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;

@@ -39,12 +39,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_clear)
 
 /* Opens every backend before any long work, so that a mistake in the last one shows at once. */
 static bool open_field(Field *field, const Invocation *invocation, char **names,
-                       TargetOptions target, bool is_kept, GError **error) {
+                       TargetOptions target, const Selection *selection, const char *output,
+                       GError **error) {
+    const bool is_kept = output != NULL;
     for (guint i = 0; i < field->count; i++) {
         RunPlan *plan = &field->plans[i];
         target.backend = names ? names[i] : NULL;
         field->backends[i] = parse_target(&target, plan, error);
-        if (!field->backends[i]) {
+        if (!field->backends[i] || !check_spares_inputs(output, plan->backend, selection, error)) {
             return false;
         }
         plan->results = results_new("bench", plan->level);
@@ -154,7 +156,7 @@ static ExitStatus bench(Invocation *invocation, GError **error) {
     g_auto(Field) field = field_new(names ? g_strv_length(names) : 1);
     if (clock < 0 || (output && !check_writable(output, error)) ||
         !select_cases(&chosen, &selection, error) ||
-        !open_field(&field, invocation, names, target, output != NULL, error) ||
+        !open_field(&field, invocation, names, target, &selection, output, error) ||
         !check_field(&field, &selection, error)) {
         return EXIT_BAD_INPUT;
     }

@@ -2,7 +2,6 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "conformance/report/junit.h"
 #include "conformance/report/sweeps.h"
@@ -19,19 +18,6 @@ enum {
     REQUIRE_NO_PARTIAL
 };
 static const char *const requirement_names[] = {"conformant", "no-partial", NULL};
-
-/* Also for a file that is not there yet. */
-static char *resolved_path(const char *path) {
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : g_canonicalize_filename(path, NULL);
-}
-
-static bool check_apart(const char *written, const char *other, GError **error) {
-    g_autofree char *first = written && other ? resolved_path(written) : NULL;
-    g_autofree char *second = first ? resolved_path(other) : NULL;
-    return !first || strcmp(first, second) != 0 ||
-           REJECT(error, "%s is named twice, and would be overwritten", written);
-}
 
 bool conclusion_spares(const Conclusion *conclusion, const char *path, GError **error) {
     return check_apart(conclusion->output, path, error) &&

@@ -39,7 +39,7 @@ static ExitStatus run(Invocation *invocation, GError **error) {
     g_autoptr(json_t) results = results_new("run", plan.level);
     plan.results = results;
     plan.echo_output = !selection.suite;
-    if (!run_target(invocation, &target, &selection, &plan, conclusion.output != NULL, error)) {
+    if (!run_target(invocation, &target, &selection, &plan, &conclusion, error)) {
         return EXIT_BAD_INPUT;
     }
     /* Before anything is printed, so that it is not lost if the reader has gone. */

@@ -7,6 +7,7 @@ typedef struct {
     GPtrArray *ops; /* empty for all */
     uint32_t types; /* a bit for each; 0 for all */
     GPtrArray *entries;
+    GHashTable *files;
 } Filter;
 
 /* The words of an option that may be repeated, and may list several with commas. */
@@ -47,6 +48,13 @@ static bool add_line(const Filter *filter, const char *line, const char *clauses
     bool typed = filter->types == 0;
     for (int32_t slot = 0; slot < SLOT_COUNT; slot++) {
         typed = typed || (filter->types >> case_tensor(c, slot)->type & 1);
+        for (int32_t key = 0; key < TENSOR_KEY_COUNT; key++) {
+            const char *text = c->slots[slot].given[key];
+            if (text &&
+                ((key == KEY_TENSOR && c->slots[slot].file) || g_str_has_suffix(text, ".npy"))) {
+                g_hash_table_add(filter->files, g_strdup(text));
+            }
+        }
     }
     if (typed && wants_operator(filter, c->traits.op)) {
         entries_add(filter->entries, g_strdup(line), g_strdup(clauses));
@@ -56,6 +64,7 @@ static bool add_line(const Filter *filter, const char *line, const char *clauses
 
 static bool add_file(const Filter *filter, const char *path, GError **error) {
     g_auto(GStrv) lines = read_lines(path, error);
+    g_hash_table_add(filter->files, g_strdup(path));
     for (size_t i = 0; lines && lines[i]; i++) {
         if (*lines[i] && !add_line(filter, lines[i], NULL, error)) {
             g_prefix_error(error, "%s:%zu: ", path, i + 1);
@@ -177,8 +186,8 @@ void describe_shard(const Shard *shard, json_t *head) {
 bool select_cases(const SelectionOptions *options, Selection *selection, GError **error) {
     g_autoptr(GPtrArray) ops = g_ptr_array_new();
     g_autoptr(GPtrArray) entries = entries_new();
-    Filter filter = {.ops = ops, .entries = entries};
-    *selection = (Selection){0};
+    *selection = (Selection){.files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    Filter filter = {.ops = ops, .entries = entries, .files = selection->files};
     const bool valid =
         parse_filter(options, &filter, error) &&
         (options->lines || options->files ? add_chosen(&filter, options, error)
@@ -192,6 +201,7 @@ bool select_cases(const SelectionOptions *options, Selection *selection, GError 
 
 void selection_clear(Selection *selection) {
     g_clear_pointer(&selection->entries, g_ptr_array_unref);
+    g_clear_pointer(&selection->files, g_hash_table_unref);
 }
 
 void describe_selection(const Selection *selection, json_t *head) {

@@ -44,6 +44,7 @@ void describe_shard(const Shard *shard, json_t *head);
 
 typedef struct {
     GPtrArray *entries; /* at least one, all valid */
+    GHashTable *files;  /* NULL, or the set of paths that the cases come from */
     const char *suite;  /* NULL for chosen cases */
     int64_t seed;
     uint32_t types; /* of --type, a bit for each */

@@ -55,8 +55,7 @@ static ExitStatus sweep(Invocation *invocation, GError **error) {
     g_autoptr(Backend) backend = parse_target(&target, &plan, error);
     g_autoptr(json_t) results = results_new("sweep", plan.level);
     plan.results = results;
-    return backend && run_target(invocation, &target, &selection, &plan, conclusion.output != NULL,
-                                 error)
+    return backend && run_target(invocation, &target, &selection, &plan, &conclusion, error)
                ? conclude(results, &conclusion, g_steal_pointer(error), error)
                : EXIT_BAD_INPUT;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "conformance/report/results.h"
+#include "vectors/files.h"
 #include "vectors/policy.h"
 
 static Backend *parse_backend(const TargetOptions *options, GError **error) {
@@ -50,6 +51,17 @@ Backend *parse_target(const TargetOptions *options, RunPlan *plan, GError **erro
     return backend;
 }
 
+bool check_spares_inputs(const char *written, const Backend *backend, const Selection *selection,
+                         GError **error) {
+    const char *plugin = backend->request.backend;
+    bool spared = !strchr(plugin, '/') || check_apart(written, plugin, error);
+    g_autoptr(GList) files = selection->files ? g_hash_table_get_keys(selection->files) : NULL;
+    for (const GList *file = files; spared && file; file = file->next) {
+        spared = check_apart(written, file->data, error);
+    }
+    return spared;
+}
+
 Link *open_target(const Invocation *invocation, const TargetOptions *options, const RunPlan *plan,
                   bool with_digests, GError **error) {
     /* A write to a worker that has died must fail, and not kill the host. */
@@ -81,11 +93,16 @@ Link *open_target(const Invocation *invocation, const TargetOptions *options, co
 }
 
 bool run_target(const Invocation *invocation, const TargetOptions *options,
-                const Selection *selection, RunPlan *plan, bool kept, GError **trouble) {
+                const Selection *selection, RunPlan *plan, const Conclusion *conclusion,
+                GError **trouble) {
     describe_selection(selection, plan->results);
     plan->entries = selection->entries;
+    const bool kept = conclusion->output != NULL;
     plan->weigh = kept;
-    Link *first = open_target(invocation, options, plan, kept, trouble);
+    Link *first = check_spares_inputs(conclusion->output, plan->backend, selection, trouble) &&
+                          check_spares_inputs(conclusion->junit, plan->backend, selection, trouble)
+                      ? open_target(invocation, options, plan, kept, trouble)
+                      : NULL;
     if (!first) {
         return false;
     }

@@ -2,6 +2,7 @@
 #ifndef CLI_TARGET_H
 #define CLI_TARGET_H
 
+#include "conformance/cli/conclusion.h"
 #include "conformance/cli/selection.h"
 #include "conformance/runner/run.h"
 
@@ -27,14 +28,19 @@ typedef struct {
 /* Sets the plan's level, jobs and backend, which the caller frees. */
 Backend *parse_target(const TargetOptions *options, RunPlan *plan, GError **error);
 
+/* Refuses a file to write, or NULL, if it is the plug-in or one that the cases come from. */
+bool check_spares_inputs(const char *written, const Backend *backend, const Selection *selection,
+                         GError **error);
+
 /* Starts the first worker, and gives the plan's results `backend` and `command`. Digests of the
  * libraries take a while, so they are only for results that will be kept. */
 Link *open_target(const Invocation *invocation, const TargetOptions *options, const RunPlan *plan,
                   bool with_digests, GError **error);
 
-/* Runs the selection into the plan's results, which are `kept` if they go to a file. False if the
+/* Runs the selection into the plan's results. False if the
  * backend did not start. After an early stop it is true, and sets `trouble` all the same. */
 bool run_target(const Invocation *invocation, const TargetOptions *options,
-                const Selection *selection, RunPlan *plan, bool kept, GError **trouble);
+                const Selection *selection, RunPlan *plan, const Conclusion *conclusion,
+                GError **trouble);
 
 #endif

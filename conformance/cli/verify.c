@@ -135,6 +135,7 @@ static json_t *start_results(const Invocation *invocation, const Options *option
     const Manifest *manifest = work->verification.manifest;
     json_t *results = results_new("files", manifest->level);
     record_set_text(results, "spec_version", manifest->spec_version);
+    record_set_text(results, "declarations", manifest->declarations);
     if (!options->chosen) {
         record_set_text(results, "suite", json_text(manifest->head, "suite"));
         record_set_text(results, "types", json_text(manifest->head, "types"));

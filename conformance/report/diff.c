@@ -5,14 +5,19 @@
 #include "assay/words.h"
 
 #define NO_CHANGE CHANGE_KINDS
+#define FEWEST_FOR_A_MEAN 30
 
 const json_t *worst_element(const json_t *record) {
     const json_t *sweep = json_object_get(record, "sweep");
     return json_object_get(sweep ? sweep : json_object_get(record, "observed"), "worst");
 }
 
+double worst_number(const json_t *record, const char *key) {
+    return json_number_value(json_object_get(worst_element(record), key));
+}
+
 static double share_of(const json_t *record) {
-    return json_number_value(json_object_get(worst_element(record), "share"));
+    return worst_number(record, "share");
 }
 
 static bool is_measured(const json_t *results) {
@@ -23,30 +28,48 @@ static char *kernel_key(const json_t *record) {
     return g_strconcat(json_text(record, "op"), " ", json_text(record, "signature"), NULL);
 }
 
-/* The largest share that a case of each operator and signature took. */
-static json_t *worst_shares(const json_t *results) {
-    json_t *shares = json_object();
-    size_t position;
-    const json_t *record;
-    json_array_foreach(json_object_get(results, "cases"), position, record) {
-        g_autofree char *key = share_of(record) > 0 ? kernel_key(record) : NULL;
-        if (key && share_of(record) > json_number_value(json_object_get(shares, key))) {
-            json_object_set_new(shares, key, json_real(share_of(record)));
-        }
+/* What the cases of one operator and signature that pass in both files took of their intervals. */
+typedef struct {
+    double old_worst;
+    double old_sum;
+    double new_sum;
+    int64_t count;
+} Shares;
+
+static Shares *shares_of(GHashTable *kernels, const json_t *record) {
+    g_autofree char *key = kernel_key(record);
+    if (!g_hash_table_contains(kernels, key)) {
+        g_hash_table_insert(kernels, g_strdup(key), g_new0(Shares, 1));
     }
-    return shares;
+    return g_hash_table_lookup(kernels, key);
 }
 
 /* Any change of the order of a sum makes half of its cases worse, so a case is held to the worst
- * that the kernel did before. A worst that is beyond the interval would hide all the others, and
- * holds only for its own case. */
-static bool has_grown(const Change *change, const json_t *shares, double growth) {
-    if (!(share_of(change->new) > growth * share_of(change->old))) {
-        return false;
+ * that the kernel did before, unless its cases have become worse as a whole. A worst that is beyond
+ * the interval would hide all the others, and holds only for its own case. */
+static bool has_grown(const Change *change, const Shares *kernel, double growth) {
+    return share_of(change->new) > growth * share_of(change->old) &&
+           worst_number(change->new, "error") > worst_number(change->old, "error") &&
+           (share_of(change->new) > growth * fmin(kernel->old_worst, 1) ||
+            (kernel->count >= FEWEST_FOR_A_MEAN &&
+             kernel->new_sum > growth * growth * kernel->old_sum));
+}
+
+static void find_grown(Diff *diff, const GArray *passing, double growth) {
+    g_autoptr(GHashTable) kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < passing->len; i++) {
+        const Change *change = &g_array_index(passing, Change, i);
+        Shares *kernel = shares_of(kernels, change->old);
+        *kernel = (Shares){
+            fmax(kernel->old_worst, share_of(change->old)), kernel->old_sum + share_of(change->old),
+            kernel->new_sum + share_of(change->new), kernel->count + (share_of(change->new) > 0)};
     }
-    g_autofree char *key = kernel_key(change->old);
-    return share_of(change->new) >
-           growth * fmin(json_number_value(json_object_get(shares, key)), 1);
+    for (guint i = 0; i < passing->len; i++) {
+        const Change *change = &g_array_index(passing, Change, i);
+        g_array_append_vals(diff->changes[CHANGE_GROWN_ERROR], change,
+                            has_grown(change, shares_of(kernels, change->old), growth));
+    }
+    diff->measured = passing->len;
 }
 
 static bool lowers_precision(const Change *change) {
@@ -81,16 +104,12 @@ static ChangeKind change_of_verdict(const Change *change) {
                                     : CHANGE_FIXED;
 }
 
-static void compare(Diff *diff, const Change *change, const json_t *shares, double growth) {
-    ChangeKind kind = change_of_verdict(change);
+static void compare(Diff *diff, const Change *change, GArray *passing) {
+    const ChangeKind kind = change_of_verdict(change);
     const int32_t verdict = record_verdict(change->new);
     diff->compared++;
     diff->still_failing += kind == NO_CHANGE && verdict_is_fault(verdict);
-    if (kind == NO_CHANGE && verdict == VERDICT_PASS) {
-        const bool measured = is_measured(diff->old) && is_measured(diff->new);
-        diff->measured += measured;
-        kind = measured && has_grown(change, shares, growth) ? CHANGE_GROWN_ERROR : kind;
-    }
+    g_array_append_vals(passing, change, kind == NO_CHANGE && verdict == VERDICT_PASS);
     if (kind != NO_CHANGE) {
         g_array_append_val(diff->changes[kind], *change);
     }
@@ -115,7 +134,7 @@ Diff diff_results(const json_t *old, const json_t *new, double growth) {
         links[i] = (GSList){record, g_hash_table_lookup(waiting, line)};
         g_hash_table_insert(waiting, line, &links[i]);
     }
-    g_autoptr(json_t) shares = worst_shares(old);
+    g_autoptr(GArray) passing = g_array_new(FALSE, FALSE, sizeof(Change));
     size_t position;
     const json_t *record;
     json_array_foreach(json_object_get(new, "cases"), position, record) {
@@ -124,7 +143,7 @@ Diff diff_results(const json_t *old, const json_t *new, double growth) {
         const Change change = {link ? g_steal_pointer(&link->data) : NULL, record};
         if (link) {
             g_hash_table_insert(waiting, line, link->next);
-            compare(&diff, &change, shares, growth);
+            compare(&diff, &change, passing);
         } else {
             g_array_append_val(diff.changes[CHANGE_ONLY_NEW], change);
         }
@@ -132,6 +151,9 @@ Diff diff_results(const json_t *old, const json_t *new, double growth) {
     for (size_t i = 0; i < count; i++) {
         const Change change = {links[i].data, NULL};
         g_array_append_vals(diff.changes[CHANGE_ONLY_OLD], &change, change.old != NULL);
+    }
+    if (is_measured(old) && is_measured(new)) {
+        find_grown(&diff, passing, growth);
     }
     return diff;
 }

@@ -48,4 +48,7 @@ bool diff_is_whole(const Diff *diff, GError **error);
 /* The element of a record that took the largest share of its interval, or NULL if none was off. */
 const json_t *worst_element(const json_t *record);
 
+/* Its "error" or "share", or 0. */
+double worst_number(const json_t *record, const char *key);
+
 #endif

@@ -34,10 +34,6 @@ static const json_t *latest(const Change *change) {
     return change->new ? change->new : change->old;
 }
 
-static double worst_number(const json_t *record, const char *key) {
-    return json_number_value(json_object_get(worst_element(record), key));
-}
-
 /* The changes of one kind with the same heading are a group. */
 static char *heading_of(const Change *change, ChangeKind kind) {
     const json_t *record = latest(change);

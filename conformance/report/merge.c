@@ -77,9 +77,9 @@ static bool have_same_waivers(const json_t *a, const json_t *b, GError **error) 
 }
 
 static bool belong_together(const json_t *a, const json_t *b, GError **error) {
-    static const char *const asked[] = {
-        "spec_version", "source",           "level", "suite", "seed", "observed",
-        "require",      "answers_withheld", NULL};
+    static const char *const asked[] = {"spec_version", "source",   "level",   "suite",
+                                        "seed",         "observed", "require", "answers_withheld",
+                                        "declarations", NULL};
     const json_t *shards[] = {json_object_get(a, "shard"), json_object_get(b, "shard")};
     return members_agree(a, b, asked, error) &&
            members_agree(json_object_get(a, "backend"), json_object_get(b, "backend"),

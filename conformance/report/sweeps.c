@@ -46,7 +46,7 @@ bool sweep_generate(GPtrArray *entries, const char *line, GError **error) {
 
 static json_t *deviation_json(const Case *c, const assay_deviation *deviation) {
     return deviation->error > 0
-               ? json_pack("{sI sf sf ss ss}", "pattern", (json_int_t)(c->seed + deviation->index),
+               ? json_pack("{sI sf sf ss ss}", "pattern", (json_int_t)c->seed + deviation->index,
                            "error", fmin(deviation->error, G_MAXDOUBLE), "share",
                            fmin(deviation->share, G_MAXDOUBLE), "got",
                            number_text(deviation->got).text, "expected",

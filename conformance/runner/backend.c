@@ -60,6 +60,10 @@ static char *resolve_bundled(Backend *backend, const char *name, GError **error)
     return g_strdup(names[found]);
 }
 
+static uint64_t watchdog_of(const Backend *backend, double seconds) {
+    return backend->remote ? (uint64_t)(1000 * seconds) + 1 : 0;
+}
+
 static bool set_request(Backend *backend, GError **error) {
     g_auto(GStrv) parts =
         g_regex_split_simple(":(?=[\\w-]+=|[^/]*$)", backend->given, G_REGEX_RAW, 0);
@@ -71,7 +75,7 @@ static bool set_request(Backend *backend, GError **error) {
                                     : resolve_bundled(backend, name, error);
     WireOpen *request = &backend->request;
     request->magic = WIRE_MAGIC;
-    request->watchdog = backend->remote ? (uint64_t)(1000 * backend->timeout) + 1 : 0;
+    request->watchdog = watchdog_of(backend, backend->timeout);
     return resolved && ((g_strlcpy(request->backend, resolved, sizeof request->backend) <
                              sizeof request->backend &&
                          g_strlcpy(request->options, options, sizeof request->options) <
@@ -141,6 +145,22 @@ Link *backend_start(const Backend *backend, WireIdentity *identity, GError **err
     identity->device[WIRE_TEXT_SIZE - 1] = '\0';
     g_free(link_take_output(link));
     return link;
+}
+
+char *backend_finish(const Backend *backend, Link *link) {
+    if (!link) {
+        return NULL;
+    }
+    const double limit = MAX(backend->timeout, DEFAULT_TIMEOUT);
+    const uint64_t watchdog = watchdog_of(backend, limit);
+    Step step = {.frame = {.kind = STEP_CLOSE, .size = sizeof watchdog}, .payload = &watchdog};
+    const LinkStatus status = link_exchange(link, &step, 1, limit);
+    if (status == LINK_LOST || links_interrupted()) {
+        return NULL;
+    }
+    return status == LINK_OK          ? link_finish(link)
+           : status == LINK_TIMED_OUT ? g_strdup_printf("did not finish within %g s", limit)
+                                      : link_ending(link);
 }
 
 static json_t *file_digest(const char *path) {

@@ -35,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Backend, backend_free)
 /* Starts a worker and has it open the backend. */
 Link *backend_start(const Backend *backend, WireIdentity *identity, GError **error);
 
+/* Has a worker, or NULL, close the backend and finish. Returns how it ended if that went wrong. */
+char *backend_finish(const Backend *backend, Link *link);
+
 /* An object from the path of each library that the worker has loaded to its SHA-256, or to null if
  * the host cannot read it. */
 json_t *backend_libraries(const Backend *backend, Link *link);

@@ -75,20 +75,21 @@ uint8_t fill_of_turn(int32_t turn) {
 /* Around an input, the second byte differs from the output's fill, to tell an element that was never
  * written from one that was copied from there. Around memory that is written, the first is about -1.5
  * in every float type: a stray sum or clamp would leave a NaN or a huge number as it was. */
-static WirePlacement placement_of(const Case *c, int32_t slot, int32_t turn) {
+static WirePlacement placement_of(const Case *c, int32_t slot, int32_t turn, bool at_front) {
     const bool written = slot == OUT_SLOT || (slot == 0 && c->inplace);
     const int32_t surround = turn % 2 ? 0x7f : written ? 0xbf : 0xff;
-    return (WirePlacement){turn % 2, c->slots[slot].misalign,
+    return (WirePlacement){at_front, c->slots[slot].misalign,
                            slot == OUT_SLOT ? fill_of_turn(turn) : -1, surround};
 }
 
-static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t turn) {
+static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t turn,
+                          bool at_front) {
     for (int32_t slot = 0; slot < SLOT_COUNT; slot++) {
         const assay_tensor *tensor = case_tensor(c, slot);
         if (tensor->type == ASSAY_ABSENT || is_constant(c, slot) != constants) {
             continue;
         }
-        const WirePlacement placement = placement_of(c, slot, turn);
+        const WirePlacement placement = placement_of(c, slot, turn, at_front);
         add_owned(batch, STEP_ALLOCATE, slot, g_memdup2(&placement, sizeof placement),
                   sizeof placement);
         if (slot != OUT_SLOT) {
@@ -99,13 +100,13 @@ static void place_tensors(Batch *batch, const Case *c, bool constants, int32_t t
 
 void batch_prepare(Batch *batch, const Case *c) {
     /* Constants are placed once, so the seed picks their guarded side: mostly the end. */
-    place_tensors(batch, c, true, c->seed % 4 == 3);
+    place_tensors(batch, c, true, c->seed % 4 == 3, c->seed % 4 == 3);
     add(batch, STEP_PREPARE, 0, NULL, 0);
     add(batch, STEP_DROP, 0, NULL, 0);
 }
 
-void batch_run(Batch *batch, const Case *c, int32_t turn, void *output) {
-    place_tensors(batch, c, false, turn);
+void batch_run(Batch *batch, const Case *c, int32_t turn, bool at_front, void *output) {
+    place_tensors(batch, c, false, turn, at_front);
     add(batch, STEP_RUN, 0, NULL, 0);
     Step *step = add(batch, STEP_READ, OUT_SLOT, NULL, 0);
     step->answer = output;

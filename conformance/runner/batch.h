@@ -23,9 +23,9 @@ void batch_describe(Batch *batch, const Case *c, WireDescription *description);
 /* Hands over the constants of a loaded case, prepares the kernel, and drops those it gives up. */
 void batch_prepare(Batch *batch, const Case *c);
 
-/* Runs the kernel on the case's other inputs, and reads the dense output. Each `turn` differs from
- * the last in its addresses, in which side is guarded, and in its fill. */
-void batch_run(Batch *batch, const Case *c, int32_t turn, void *output);
+/* Runs the kernel on the case's other inputs, and reads the dense output. Each run has other
+ * addresses than the last. `turn` picks the fill, and `at_front` the side that is guarded. */
+void batch_run(Batch *batch, const Case *c, int32_t turn, bool at_front, void *output);
 
 /* Repeats the last run on the same memory. The time limit is for all the runs together. */
 void batch_time(Batch *batch, int64_t runs, WireTime *time);

@@ -28,7 +28,7 @@ static void drive(Shared *shared, Link *link) {
         }
     }
     shared->busy_lanes--;
-    char *ending = link_finish(lane.link);
+    char *ending = backend_finish(plan->backend, lane.link);
     if (ending && !g_atomic_pointer_compare_and_exchange(&shared->bad_ending, NULL, ending)) {
         g_free(ending);
     }

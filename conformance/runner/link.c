@@ -2,27 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib-unix.h>
 #include <poll.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-#define KEPT_OUTPUT 4096
+#include "conformance/runner/child.h"
+
 #define GRACE_SECONDS 2.0
 #define INTERRUPT_MILLISECONDS 100
 
 struct Link {
-    GPid pid; /* 0 once reaped */
-    int wait_status;
+    Child child; /* has an outbox unless it is supervised */
     bool supervised;
-    Outbox *outbox; /* NULL if supervised */
-    int to_worker;
-    int from_worker;
-    int printed; /* -1 after its end */
-    GString *output;
     Outbox inbox; /* what has been read, and from `taken` on is not part of a reply yet */
     size_t taken;
 };
@@ -56,84 +50,13 @@ bool links_interrupted(void) {
     return interrupted;
 }
 
-/* Ctrl-C reaches the whole process group, and a worker that died of it would look like a crash. */
-static void die_with_parent(gpointer unused) {
-    (void)unused;
-    signal(SIGINT, SIG_IGN);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
-/* Returns its descriptor, or -1. */
-static int make_outbox(Link *link, GError **error) {
-    const int descriptor = memfd_create("outbox", MFD_CLOEXEC);
-    void *shared = descriptor >= 0 && ftruncate(descriptor, sizeof(Outbox)) == 0
-                       ? mmap(NULL, sizeof(Outbox), PROT_READ, MAP_SHARED, descriptor, 0)
-                       : MAP_FAILED;
-    if (shared == MAP_FAILED) {
-        set_input_error(error, "cannot share memory with a worker: %s", g_strerror(errno));
-        close(descriptor);
-        return -1;
-    }
-    link->outbox = shared;
-    return descriptor;
-}
-
 Link *link_start(char **argv, bool supervised, GError **error) {
     Link *link = g_new0(Link, 1);
-    link->to_worker = link->from_worker = link->printed = -1;
     link->supervised = supervised;
-    link->output = g_string_new(NULL);
-    const int outbox = supervised ? -1 : make_outbox(link, error);
-    const bool started =
-        (supervised || outbox >= 0) &&
-        g_spawn_async_with_pipes_and_fds(
-            NULL, (const char *const *)argv, NULL,
-            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-            die_with_parent, NULL, -1, -1, -1, &outbox, (const int[]){OUTBOX_DESCRIPTOR},
-            !supervised, &link->pid, &link->to_worker, &link->from_worker, &link->printed, error);
-    if (outbox >= 0) {
-        close(outbox);
+    if (!child_start(&link->child, argv, !supervised, error)) {
+        g_clear_pointer(&link, link_close);
     }
-    if (!started) {
-        link_close(link);
-        return NULL;
-    }
-    const int ends[] = {link->to_worker, link->from_worker, link->printed};
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-        g_unix_set_fd_nonblocking(ends[i], TRUE, NULL);
-    }
-    /* Larger pipes mean fewer switches between the processes. A refusal only costs speed. */
-    fcntl(link->to_worker, F_SETPIPE_SZ, 1 << 20);
-    fcntl(link->from_worker, F_SETPIPE_SZ, 1 << 20);
     return link;
-}
-
-static void collect_output(Link *link) {
-    char bytes[1 << 16];
-    const ssize_t size = link->printed < 0 ? -1 : read(link->printed, bytes, sizeof bytes);
-    if (size == 0) {
-        close(link->printed);
-        link->printed = -1;
-    } else if (size > 0) {
-        g_string_append_len(link->output, bytes, size);
-        g_string_erase(link->output, 0, MAX((gssize)link->output->len - KEPT_OUTPUT, 0));
-    }
-}
-
-static gint64 deadline_in(double seconds) {
-    return g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
-}
-
-static void reap(Link *link, double grace) {
-    const gint64 deadline = deadline_in(grace);
-    while (link->pid && waitpid(link->pid, &link->wait_status, WNOHANG) == 0) {
-        if (g_get_monotonic_time() >= deadline) {
-            kill(link->pid, SIGKILL);
-        }
-        collect_output(link);
-        g_usleep(100);
-    }
-    link->pid = 0;
 }
 
 static void send_some(const Link *link, Exchange *exchange) {
@@ -142,9 +65,10 @@ static void send_some(const Link *link, Exchange *exchange) {
            exchange->unsent[small].iov_len < WIRE_BULK) {
         small++;
     }
-    ssize_t sent = small ? -1 : vmsplice(link->to_worker, exchange->unsent, 1, SPLICE_F_NONBLOCK);
+    ssize_t sent =
+        small ? -1 : vmsplice(link->child.to_worker, exchange->unsent, 1, SPLICE_F_NONBLOCK);
     if (sent < 0 && (small || errno != EAGAIN)) {
-        sent = writev(link->to_worker, exchange->unsent, (int)MAX(small, 1));
+        sent = writev(link->child.to_worker, exchange->unsent, (int)MAX(small, 1));
     }
     if (sent < 0) {
         /* A worker that has gone shows as the end of its replies, which may still say why. */
@@ -180,11 +104,11 @@ static bool is_plausible(const Frame *reply, const Step *step) {
  * has ended come the replies that it left in its outbox. */
 static ssize_t fill_inbox(Link *link) {
     Outbox *inbox = &link->inbox;
-    ssize_t size = read(link->from_worker, inbox->bytes, sizeof inbox->bytes);
-    if (size <= 0 && !link->pid && link->outbox) {
-        size = (ssize_t)MIN(link->outbox->size, sizeof inbox->bytes);
-        memcpy(inbox->bytes, link->outbox->bytes, (size_t)size);
-        munmap(g_steal_pointer(&link->outbox), sizeof(Outbox));
+    ssize_t size = read(link->child.from_worker, inbox->bytes, sizeof inbox->bytes);
+    if (size <= 0 && !link->child.pid && link->child.outbox) {
+        size = (ssize_t)MIN(link->child.outbox->size, sizeof inbox->bytes);
+        memcpy(inbox->bytes, link->child.outbox->bytes, (size_t)size);
+        munmap(g_steal_pointer(&link->child.outbox), sizeof(Outbox));
     }
     inbox->size = (uint64_t)MAX(size, 0);
     link->taken = 0;
@@ -197,8 +121,8 @@ static ssize_t take_bytes(Link *link, char *target, size_t offset, size_t size,
                           const char **likely) {
     if (link->taken == link->inbox.size) {
         const bool direct = size - offset >= WIRE_BULK && !*likely;
-        const ssize_t count =
-            direct ? read(link->from_worker, target + offset, size - offset) : fill_inbox(link);
+        const ssize_t count = direct ? read(link->child.from_worker, target + offset, size - offset)
+                                     : fill_inbox(link);
         if (direct || count <= 0) {
             return count;
         }
@@ -252,9 +176,9 @@ static LinkStatus pump(Link *link, Exchange *exchange, double timeout) {
     gint64 deadline = deadline_in(timeout);
     send_some(link, exchange);
     while (exchange->answered < exchange->count) {
-        struct pollfd ends[] = {{link->from_worker, POLLIN, 0},
-                                {exchange->unsent_count ? link->to_worker : -1, POLLOUT, 0},
-                                {link->printed, POLLIN, 0}};
+        struct pollfd ends[] = {{link->child.from_worker, POLLIN, 0},
+                                {exchange->unsent_count ? link->child.to_worker : -1, POLLOUT, 0},
+                                {link->child.printed, POLLIN, 0}};
         const gint64 left = deadline - g_get_monotonic_time();
         poll(ends, G_N_ELEMENTS(ends), (int)CLAMP(left / 1000 + 1, 0, INTERRUPT_MILLISECONDS));
         if (interrupted) {
@@ -267,7 +191,7 @@ static LinkStatus pump(Link *link, Exchange *exchange, double timeout) {
             return LINK_TIMED_OUT;
         }
         if (ends[2].revents) {
-            collect_output(link);
+            child_collect_output(&link->child);
         }
         if (ends[1].revents) {
             send_some(link, exchange);
@@ -294,17 +218,17 @@ static LinkStatus exchange_batch(Link *link, Step *steps, size_t count, double t
     if (status == LINK_OK) {
         return status;
     }
-    reap(link, status == LINK_ENDED ? GRACE_SECONDS : 0);
-    if (status != LINK_GARBLED && link->outbox) {
+    child_reap(&link->child, status == LINK_ENDED ? GRACE_SECONDS : 0);
+    if (status != LINK_GARBLED && link->child.outbox) {
         /* The last step stays unanswered, so that some step always bears the loss. */
         exchange.count--;
         receive_some(link, &exchange);
     }
     Step *last = exchange.answered ? &steps[exchange.answered - 1] : NULL;
     if (last && last->reply.kind == REPLY_ENDED) {
-        link->wait_status = last->detail.wait_status;
+        link->child.wait_status = last->detail.wait_status;
         last->reply.kind = 0;
-        return WIFSIGNALED(link->wait_status) && WTERMSIG(link->wait_status) == SIGALRM
+        return WIFSIGNALED(link->child.wait_status) && WTERMSIG(link->child.wait_status) == SIGALRM
                    ? LINK_TIMED_OUT
                    : LINK_ENDED;
     }
@@ -324,55 +248,48 @@ LinkStatus link_exchange(Link *link, Step *steps, size_t count, double timeout) 
 }
 
 char *link_ending(const Link *link) {
-    if (WIFSIGNALED(link->wait_status)) {
-        const int signal_number = WTERMSIG(link->wait_status);
+    if (WIFSIGNALED(link->child.wait_status)) {
+        const int signal_number = WTERMSIG(link->child.wait_status);
         return g_strdup_printf("was killed by signal %d (%s)", signal_number,
                                g_strsignal(signal_number));
     }
-    return g_strdup_printf("exited with status %d", WEXITSTATUS(link->wait_status));
+    return g_strdup_printf("exited with status %d", WEXITSTATUS(link->child.wait_status));
 }
 
 char *link_take_output(Link *link) {
-    collect_output(link);
-    char *text = link->output->len
-                     ? g_strchomp(printable(link->output->str, (gssize)link->output->len))
-                     : NULL;
-    g_string_truncate(link->output, 0);
+    child_collect_output(&link->child);
+    char *text =
+        link->child.output->len
+            ? g_strchomp(printable(link->child.output->str, (gssize)link->child.output->len))
+            : NULL;
+    g_string_truncate(link->child.output, 0);
     return text;
 }
 
 char *link_finish(Link *link) {
-    if (!link || !link->pid) {
+    if (!link || !link->child.pid) {
         return NULL;
     }
-    close(link->to_worker);
-    link->to_worker = -1;
-    reap(link, GRACE_SECONDS);
+    close(link->child.to_worker);
+    link->child.to_worker = -1;
+    child_reap(&link->child, GRACE_SECONDS);
     struct {
         Frame frame;
         int32_t wait_status;
     } last = {{0}, 0};
-    if (link->supervised && read(link->from_worker, &last, sizeof last) > 0 &&
+    if (link->supervised && read(link->child.from_worker, &last, sizeof last) > 0 &&
         last.frame.kind == REPLY_ENDED) {
-        link->wait_status = last.wait_status;
+        link->child.wait_status = last.wait_status;
     }
-    const bool crashed = WIFSIGNALED(link->wait_status) && WTERMSIG(link->wait_status) != SIGKILL;
+    const bool crashed =
+        WIFSIGNALED(link->child.wait_status) && WTERMSIG(link->child.wait_status) != SIGKILL;
     return crashed ? link_ending(link) : NULL;
 }
 
 void link_close(Link *link) {
     if (link) {
         g_free(link_finish(link));
-        const int ends[] = {link->to_worker, link->from_worker, link->printed};
-        for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-            if (ends[i] >= 0) {
-                close(ends[i]);
-            }
-        }
-        if (link->outbox) {
-            munmap(link->outbox, sizeof(Outbox));
-        }
-        g_string_free(link->output, TRUE);
+        child_clear(&link->child);
         g_free(link);
     }
 }

@@ -34,8 +34,8 @@ static char *access_text(const Case *c, const WireAccess *access, const char **c
                            access->offset, name, access->span - 1);
 }
 
-void record_loss(json_t *record, const Case *c, const Link *link, LinkStatus status, double timeout,
-                 const Step *step) {
+static void record_loss(json_t *record, const Case *c, const Link *link, LinkStatus status,
+                        double timeout, const Step *step) {
     const char *during = step_name(step->frame.kind);
     g_autofree char *ending = link_ending(link);
     if (step->reply.kind == REPLY_FAULT) {
@@ -51,7 +51,7 @@ void record_loss(json_t *record, const Case *c, const Link *link, LinkStatus sta
     }
 }
 
-bool record_reply(json_t *record, const Case *c, const Step *step, GError **error) {
+static bool record_reply(json_t *record, const Case *c, const Step *step, GError **error) {
     const char *during = step_name(step->frame.kind);
     if (step->reply.kind == REPLY_DAMAGE) {
         const char *clause;
@@ -68,4 +68,22 @@ bool record_reply(json_t *record, const Case *c, const Step *step, GError **erro
                       *step->detail.text ? step->detail.text : "the worker skipped a step");
     }
     return true;
+}
+
+bool record_mishap(json_t *record, const Case *c, const Lane *lane, LinkStatus status,
+                   const Step *step, GError **error) {
+    if (links_interrupted()) {
+        return REJECT(error, "the run was interrupted");
+    }
+    if (step->reply.kind == 0 && status == LINK_LOST) {
+        g_autofree char *ending = link_ending(lane->link);
+        return REJECT(error,
+                      "the link to the worker was lost, which is not the backend's fault: %s %s",
+                      lane->backend->command[0], ending);
+    }
+    if (step->reply.kind == 0 || step->reply.kind == REPLY_FAULT) {
+        record_loss(record, c, lane->link, status, lane->timeout, step);
+        return true;
+    }
+    return record_reply(record, c, step, error);
 }

@@ -13,8 +13,6 @@
 #define CASE_TIME 500000000
 /* After a run this long, the state of the caches before it does not matter. */
 #define LONG_RUN 50000000
-/* Its tensors start on a page, whatever a kernel declares that it reads after them. */
-#define ALIGNED_TURN 1
 
 const char *const clock_names[] = {"auto", "cpu", "elapsed", NULL};
 
@@ -37,18 +35,9 @@ static void carry_out(Timer *timer, const Batch *batch) {
         link_exchange(lane->link, batch_step(batch, 0), batch->steps->len, lane->timeout);
     for (guint i = 0; i < batch->steps->len && timer->active; i++) {
         const Step *step = batch_step(batch, i);
-        const uint32_t reply = step->reply.kind;
-        timer->active = reply == REPLY_DONE;
-        if (timer->active || *timer->error) {
-            continue;
-        }
-        if (links_interrupted() || status == LINK_LOST) {
-            set_input_error(timer->error, links_interrupted() ? "the run was interrupted"
-                                                              : "the link to the worker was lost");
-        } else if (reply == 0 || reply == REPLY_FAULT) {
-            record_loss(timer->record, timer->c, lane->link, status, lane->timeout, step);
-        } else {
-            record_reply(timer->record, timer->c, step, timer->error);
+        timer->active = step->reply.kind == REPLY_DONE;
+        if (!timer->active && !*timer->error) {
+            record_mishap(timer->record, timer->c, lane, status, step, timer->error);
         }
     }
     g_autofree char *output = link_take_output(lane->link);
@@ -87,7 +76,8 @@ static void start(Timer *timer, void *output) {
     batch_init(&batch);
     batch_describe(&batch, timer->c, &description);
     batch_prepare(&batch, timer->c);
-    batch_run(&batch, timer->c, ALIGNED_TURN, output);
+    /* Against the front guard a tensor starts on a page, whatever the kernel reads after it. */
+    batch_run(&batch, timer->c, 0, true, output);
     carry_out(timer, &batch);
     timer->runs = 1;
     while (timer->active) {

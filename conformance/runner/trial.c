@@ -62,17 +62,8 @@ static bool carry_out(Trial *trial, const Batch *batch, guint optional) {
         if (i == optional ? reply == REPLY_DECLINED : i > optional && reply == REPLY_SKIPPED) {
             trial->turns = RESHAPED;
         } else if (reply != REPLY_DONE) {
-            if (reply == 0 && status == LINK_LOST) {
-                g_autofree char *ending = link_ending(lane->link);
-                trial->broken = !REJECT(
-                    trial->error,
-                    "the link to the worker was lost, which is not the backend's fault: %s %s",
-                    lane->backend->command[0], ending);
-            } else if (reply == 0 || reply == REPLY_FAULT) {
-                record_loss(trial->record, trial->c, lane->link, status, lane->timeout, step);
-            } else {
-                trial->broken = !record_reply(trial->record, trial->c, step, trial->error);
-            }
+            trial->broken =
+                !record_mishap(trial->record, trial->c, lane, status, step, trial->error);
             record_variant(trial, i >= optional && i + 1 < batch->steps->len ? RESHAPED : FIRST);
             return false;
         }
@@ -151,7 +142,7 @@ static bool run_turns(Trial *trial) {
             reshape = batch.steps->len;
             batch_reshape(&batch, c);
         }
-        batch_run(&batch, c, turn, output->data);
+        batch_run(&batch, c, turn, turn == trial->first_turn + 1, output->data);
         if (turn == AGAIN && !trial->variants[AGAIN] &&
             !(c->problem.needs & ASSAY_CAN_LARGER_OUT)) {
             batch_step(&batch, batch.steps->len - 1)->likely_answer = trial->outputs[FIRST].data;

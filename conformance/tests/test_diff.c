@@ -69,7 +69,8 @@ static void save_shares(const char *path, const char *member, const char *shares
                  "jq -n '{format: 1, backend: {name: \"b\"}, complete: true, source: \"%s\", "
                  "observed: (\"%s\" == \"observed\"), cases: [[%s] | to_entries[] | {case: "
                  "\"c\\(.key)\", op: \"relu\", "
-                 "signature: \"f32\", verdict: \"pass\", %s: {worst: {share: .value}}}]}' >%s",
+                 "signature: \"f32\", verdict: \"pass\", %s: {worst: {share: .value, error: "
+                 ".value}}}]}' >%s",
                  member, member, shares, member, path);
 }
 
@@ -88,6 +89,13 @@ TEST(a_case_is_held_to_the_worst_error_of_its_kernel) {
         DIFF(pairs[i / 2].status, FORWARD, "3 cases compared");
     }
     DIFF(0, FORWARD " --growth 2", "3 cases compared");
+    save_shares("old.json", "observed", "0.9, (range(40) | 0.2)");
+    save_shares("new.json", "observed", "0.9, (range(40) | 0.4)");
+    DIFF(1, FORWARD, "Grown error: 40 cases");
+    save_shares("new.json", "observed", "0.9, (range(20) | 0.4, 0.1)");
+    DIFF(0, FORWARD, "41 cases compared");
+    ASSERT_EXITS(0, "jq '.cases[].observed.worst.share = 1' old.json >new.json");
+    DIFF(0, FORWARD, "41 cases compared");
     assert_bad_input("assay diff " FORWARD " --growth 0.5", "--growth is a factor");
 }
 

@@ -84,6 +84,12 @@ TEST(a_stopped_run_leaves_no_worker_and_keeps_what_was_judged) {
 TEST(no_file_of_a_run_is_written_over_another) {
     put_file("waivers", "relu f32 : known\n", -1);
     assert_bad_input("assay run -o same --junit ./same", "named twice");
+    ASSERT_EXITS(0, "assay ref relu f32 x=3 -o x.npy && echo 'relu f32 x=x.npy' >m.cases && cp "
+                    "$PLUGINS/subtle.so q.so");
+    assert_bad_input("assay run --cases m.cases --junit m.cases", "named twice");
+    assert_bad_input("assay run --cases m.cases -o ./x.npy", "named twice");
+    assert_bad_input("assay bench --cases m.cases -o m.cases", "named twice");
+    assert_bad_input("assay sweep -b ./q.so --op relu --type f16 -o q.so", "named twice");
     assert_bad_input("assay run -o waivers --waivers waivers", "named twice");
     assert_bad_input("assay run --junit no/folder.xml", "cannot write no/folder.xml");
 }

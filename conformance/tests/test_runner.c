@@ -165,6 +165,9 @@ TEST(a_crash_as_the_backend_closes_fails_the_run) {
     g_auto(Outcome) outcome =
         shell(1, "assay run " UNRULY ":fault=abort_in_close --case 'relu f32 x=1'");
     assert_contains(outcome.out, "CRASH as the backend closed");
+    g_auto(Outcome) late =
+        shell(1, "assay run " UNRULY ":fault=late_exit_in_close --timeout 1 --case 'relu f32 x=1'");
+    assert_contains(late.out, "exited with status 3");
 }
 
 TEST(a_run_that_checked_less_than_it_seems_to_says_so) {

@@ -45,7 +45,9 @@ TEST(a_block_of_f32_is_judged_whole) {
     ASSERT_EXITS(0, RARE "--type f32 --shard 4161/16384");
 }
 
-TEST(one_run_of_a_block_still_shows_an_unwritten_element) {
+TEST(one_run_of_a_block_still_shows_stray_reads_and_unwritten_elements) {
+    ASSERT_EXITS(
+        1, "assay sweep -b $PLUGINS/subtle.so:fault=reads_on --op relu --type f32 --shard 7/16384");
     g_auto(Outcome) outcome = shell(1, "assay sweep -b $PLUGINS/subtle.so:fault=skips_nan --op "
                                        "relu --type f32 --level strict --shard 8177/16384");
     assert_contains(outcome.out, "never written");
@@ -98,7 +100,7 @@ int main(void) {
         cmocka_unit_test(signalling_nans_reach_the_kernel_as_they_are),
         cmocka_unit_test(two_wrong_inputs_among_all_are_found),
         cmocka_unit_test(a_block_of_f32_is_judged_whole),
-        cmocka_unit_test(one_run_of_a_block_still_shows_an_unwritten_element),
+        cmocka_unit_test(one_run_of_a_block_still_shows_stray_reads_and_unwritten_elements),
         cmocka_unit_test(shards_merge_into_the_whole_sweep_and_its_page),
         cmocka_unit_test(parameters_reach_every_block),
         cmocka_unit_test(what_cannot_be_swept_is_refused),

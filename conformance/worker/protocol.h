@@ -27,7 +27,8 @@ typedef enum {
     STEP_READ,    /* -> the output's elements, dense */
     STEP_RESHAPE, /* WireProblem, of which the shapes and strides count */
     STEP_RELEASE,
-    STEP_TIME, /* an int64_t count of runs -> WireTime */
+    STEP_TIME,  /* an int64_t count of runs -> WireTime */
+    STEP_CLOSE, /* a uint64_t in the place of WireOpen's `watchdog` */
     STEP_KIND_COUNT
 } StepKind;
 

@@ -293,6 +293,21 @@ static bool release(const Request *request) {
     return end_call(REPLY_ERROR, NULL, NULL, 0);
 }
 
+static void close_backend(void) {
+    if (backend && backend->close) {
+        watch_begin();
+        backend->close();
+        watch_end();
+    }
+    backend = NULL;
+}
+
+static bool close_in_time(const Request *request) {
+    watch_set_limit(*(const uint64_t *)request->payload);
+    close_backend();
+    return done();
+}
+
 static const struct {
     bool (*execute)(const Request *request);
     size_t least_size;
@@ -310,6 +325,7 @@ static const struct {
     [STEP_RESHAPE] = {reshape, sizeof(WireProblem), true},
     [STEP_RELEASE] = {release, 0, false},
     [STEP_TIME] = {time_runs, sizeof(int64_t), true},
+    [STEP_CLOSE] = {close_in_time, sizeof(uint64_t), false},
 };
 
 void *step_destination(const Frame *frame) {
@@ -337,9 +353,6 @@ void step_execute(const Frame *frame, void *payload) {
 }
 
 void steps_finish(void) {
-    if (backend && backend->close) {
-        watch_begin();
-        backend->close();
-    }
+    close_backend();
     free(job.wire);
 }

@@ -55,7 +55,7 @@ static void put_statement(GString *page, const json_t *results, const json_t *ce
     g_string_append(page, CLOSE_DIV);
 }
 
-static void put_facts(GString *page, const json_t *results) {
+void put_identity(GString *page, const json_t *results) {
     const json_t *backend = json_object_get(results, "backend");
     const char *suite = json_text(results, "suite");
     const int64_t number = json_count(results, "seed");
@@ -63,8 +63,6 @@ static void put_facts(GString *page, const json_t *results) {
         g_strdup_printf("%" PRId64 "%s", number,
                         number ? "" : " (the default, which a vendor can know in advance)");
     g_autofree char *summary = summary_text(results);
-    g_autofree char *commands = repeating_commands(results);
-    g_string_append(page, "<table>\n");
     put_field(page, "Backend", json_text(backend, "name"), false);
     put_field(page, "Version", json_text(backend, "version"), false);
     put_field(page, "Options", json_text(backend, "options"), true);
@@ -75,6 +73,12 @@ static void put_facts(GString *page, const json_t *results) {
     put_field(page, "Seed", *suite ? seed : NULL, false);
     put_field(page, "Suite digest", json_text(results, "suite_digest"), true);
     put_field(page, "Cases", summary, false);
+}
+
+static void put_facts(GString *page, const json_t *results) {
+    g_autofree char *commands = repeating_commands(results);
+    g_string_append(page, "<table>\n");
+    put_identity(page, results);
     put_field(page, "To repeat", commands, true);
     g_string_append(page, "</table>\n");
 }

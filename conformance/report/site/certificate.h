@@ -8,4 +8,7 @@
 
 void put_certificate_page(GString *page, const json_t *results, size_t number);
 
+/* The rows of a table that say what was run, and how many cases had each verdict. */
+void put_identity(GString *page, const json_t *results);
+
 #endif

@@ -4,35 +4,15 @@
 #include "conformance/report/site/finding.h"
 #include "conformance/report/site/markup.h"
 
-static void put_identity(GString *page, const json_t *results, const char *shortfall) {
-    const json_t *backend = json_object_get(results, "backend");
-    const char *suite = json_text(results, "suite");
-    g_autofree char *seed = g_strdup_printf("%" PRId64, json_count(results, "seed"));
+static void put_facts(GString *page, const json_t *results, const char *shortfall) {
     g_string_append(page, "<div class=\"facts\"><table>\n");
-    put_field(page, "Backend", json_text(backend, "name"), false);
-    put_field(page, "Version", json_text(backend, "version"), false);
-    put_field(page, "Options", json_text(backend, "options"), true);
-    put_field(page, "Device", json_text(backend, "device"), false);
-    put_field(page, "Specification", json_text(results, "spec_version"), false);
-    put_field(page, "Level", json_text(results, "level"), false);
-    put_field(page, "Suite", *suite ? suite : "chosen cases", false);
-    put_field(page, "Seed", *suite ? seed : NULL, false);
-    put_field(page, "Digest of the cases", json_text(results, "suite_digest"), true);
+    put_identity(page, results);
     put_field(page, "On closing", json_text(results, "closing"), false);
     put_label(page, "Whole full suite");
     g_string_append_printf(page, "<b>%s%s.</b>%s</td></tr>\n", shortfall ? "No: " : "Yes",
                            shortfall ? shortfall : "",
                            shortfall ? " A status covers only the cases that ran." : "");
-    put_label(page, "Cases");
-    for (int32_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        const int64_t count =
-            json_count(json_object_get(results, "summary"), verdict_names[verdict]);
-        if (count || verdict <= VERDICT_FAIL) {
-            g_string_append_printf(page, "%s%" PRId64 " %s", verdict ? ", " : "", count,
-                                   verdict_names[verdict]);
-        }
-    }
-    g_string_append(page, "</td></tr>\n</table></div>\n");
+    g_string_append(page, "</table></div>\n");
 }
 
 static json_t *member_object(json_t *object, const char *key) {
@@ -185,7 +165,7 @@ void put_run_page(GString *page, const json_t *results, size_t number, const cha
                            "<li>@ref " RUN_PAGE "_findings </li><li>@ref " RUN_PAGE "_status </li>"
                            "<li>@ref " RUN_PAGE "_details </li></ul>\n",
                            number, number, title, number, number, number, number);
-    put_identity(page, results, shortfall);
+    put_facts(page, results, shortfall);
     g_string_append_printf(page, "\n@section " RUN_PAGE "_findings Findings\n", number);
     put_findings(page, results, number);
     g_string_append_printf(page, "\n@section " RUN_PAGE "_status Status\n", number);

@@ -56,6 +56,9 @@ static const char *run(assay_call *call) {
     const int64_t count = assay_tensor_count(&problem->out);
     const assay_policy policy = {.declarations.rounding =
                                      is("other_scheme") ? ASSAY_ROUND_DOUBLE : 0};
+    if (is("reads_on")) {
+        (void)((volatile const float *)problem->in[0].data)[count];
+    }
     if (is("skips_nan") && isnan(*(const float *)problem->in[0].data)) {
         return NULL;
     }

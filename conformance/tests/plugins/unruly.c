@@ -161,6 +161,10 @@ static const char *open_unruly(const assay_option *options, assay_identity *iden
 }
 
 static void close_unruly(void) {
+    if (strcmp(chosen, "late_exit_in_close") == 0) {
+        usleep(2200000);
+        _exit(3);
+    }
     if (strcmp(chosen, "abort_in_close") == 0) {
         abort();
     }
