@@ -221,41 +221,53 @@ static void load_repeated(const assay_tensor *x, const int64_t *pixel, int64_t m
     }
 }
 
-static STAGE void add_channels(const assay_oracle *shared, const Patch *patch, const Run *run,
-                               int64_t multiplier, Dots *dots) {
+static STAGE void add_products(const assay_oracle *shared, const double *x, const float *w,
+                               int64_t count, Dots *dots) {
     const assay_oracle *oracle = LOCAL(shared);
-    const Geometry *g = patch->geometry;
-    const int64_t start = run->done;
-    const int64_t count = run->count;
-    int64_t pixel[4] = {run->at[0], [3] = run->at[3]};
-    for (int64_t v = 0; v < g->slides[0].window; v++) {
-        for (int64_t u = 0; u < g->slides[1].window; u++) {
-            if (!meets_image(patch, 0, v, pixel) || !meets_image(patch, 1, u, pixel)) {
-                continue;
-            }
-            const float *w = weights_at(shared, g, v * g->slides[1].window + u, pixel[3]);
-            PER_OUTPUT(double, x);
-            load_repeated(&shared->problem.in[0], pixel, multiplier, count, x);
-            FOR_EACH(o, count) {
-                /* NOLINTNEXTLINE(clang-analyzer-core.*): the whole batch has been filled. */
-                const double product = x[o] * w[o];
-                dots->value[start + o] += product;
-                dots->magnitude[start + o] += fabs(product);
-                profile_add_at(oracle, dots->x, BATCH, start + o, x[o]);
-            }
+    FOR_EACH(i, count) {
+        /* NOLINTBEGIN(clang-analyzer-core.*): the whole batch has been filled. */
+        const double product = x[i] * w[i];
+        dots->value[i] += product;
+        /* NOLINTEND(clang-analyzer-core.*) */
+        dots->magnitude[i] += fabs(product);
+        profile_add_at(oracle, dots->x, BATCH, i, x[i]);
+    }
+}
+
+/* Adds the cell in row v and column u of each output's window. Where it misses the image, both
+ * factors are 0, which changes neither a sum nor a profile. */
+static void add_cell(const assay_oracle *oracle, const Geometry *g, int64_t v, int64_t u,
+                     int64_t first, int64_t count, Dots *dots) {
+    const int64_t multiplier = g->channels / oracle->problem.in[0].shape[3];
+    const float *weights = weights_at(oracle, g, v * g->slides[1].window + u, 0);
+    PER_OUTPUT(double, x);
+    PER_OUTPUT(float, w);
+    FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
+        const Patch patch = {g, false, run.at};
+        int64_t pixel[4] = {run.at[0], [3] = run.at[3]};
+        if (meets_image(&patch, 0, v, pixel) && meets_image(&patch, 1, u, pixel)) {
+            load_repeated(&oracle->problem.in[0], pixel, multiplier, run.count, x + run.done);
+            memcpy(w + run.done, weights + pixel[3], (size_t)run.count * sizeof *w);
+        } else {
+            memset(x + run.done, 0, (size_t)run.count * sizeof *x);
+            memset(w + run.done, 0, (size_t)run.count * sizeof *w);
         }
     }
+    add_products(oracle, x, w, count, dots);
 }
 
 static void depthwise(const assay_oracle *oracle, int64_t first, int64_t count,
                       Intervals *intervals) {
     const Geometry g = geometry_of(&oracle->problem);
-    const int64_t multiplier = g.channels / oracle->problem.in[0].shape[3];
     Dots dots;
     FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
         const Patch patch = {&g, false, run.at};
         assay_dots_start(oracle, &dots, &run, 0, situation_of(&patch));
-        add_channels(oracle, &patch, &run, multiplier, &dots);
+    }
+    for (int64_t v = 0; v < g.slides[0].window; v++) {
+        for (int64_t u = 0; u < g.slides[1].window; u++) {
+            add_cell(oracle, &g, v, u, first, count, &dots);
+        }
     }
     settle(oracle, &g, false, &dots, first, count, intervals);
 }

@@ -68,9 +68,18 @@ static double cell_count(const Cells *cells) {
     return (double)(cells[0].end - cells[0].first) * (double)(cells[1].end - cells[1].first);
 }
 
-/* Aggregates the windows of a run of outputs. Returns how many cells each of them stands for. */
-static double pool(const assay_oracle *oracle, const Slide *slides, const Run *run,
-                   Aggregates *all) {
+/* The real cells of the window that a run of outputs shares. */
+typedef struct {
+    const char *corner;
+    int64_t rows;
+    int64_t columns;
+    int64_t start; /* of the outputs in the batch */
+    int64_t count;
+} Window;
+
+/* Empties the aggregates of a run of outputs, and finds their window. */
+static Window start_window(const assay_oracle *oracle, const Slide *slides, const Run *run,
+                           Aggregates *all) {
     const Params *params = oracle->problem.params;
     const Pooling *pooling = oracle->op->details;
     const int64_t *at = run->at;
@@ -86,16 +95,41 @@ static double pool(const assay_oracle *oracle, const Slide *slides, const Run *r
                          : cell_count(real) < cells  ? pooling->padded_clause
                                                      : plain;
     assay_aggregates_start(all, run->done, run->count, size, clause);
-    for (int64_t v = real[0].first; v < real[0].end; v++) {
-        for (int64_t u = real[1].first; u < real[1].end; u++) {
-            const int64_t cell[] = {at[0], real[0].origin + v * slides[0].dilation,
-                                    real[1].origin + u * slides[1].dilation, at[3]};
-            PER_OUTPUT(double, x);
-            load_pixel(&oracle->problem.in[0], cell, run->count, x);
-            assay_aggregate_each(oracle, all, run->done, x, run->count);
-        }
+    Window window = {.start = run->done, .count = run->count};
+    if (cell_count(real) > 0) {
+        window.rows = real[0].end - real[0].first;
+        window.columns = real[1].end - real[1].first;
+        window.corner =
+            pixel_at(&oracle->problem.in[0],
+                     (const int64_t[]){at[0], real[0].origin + real[0].first * slides[0].dilation,
+                                       real[1].origin + real[1].first * slides[1].dilation, at[3]});
     }
-    return size;
+    return window;
+}
+
+/* Adds the real cell in row v and column u of each window that has one. */
+static void add_cell(const assay_oracle *oracle, const Slide *slides, const Window *windows,
+                     int64_t window_count, int64_t v, int64_t u, Aggregates *all) {
+    const assay_tensor *input = &oracle->problem.in[0];
+    const int32_t zero = assay_tensor_zero(input, 0);
+    const int64_t offset =
+        v * slides[0].dilation * input->strides[1] + u * slides[1].dilation * input->strides[2];
+    PER_OUTPUT(double, x);
+    int64_t start = 0;
+    int64_t end = 0;
+    for (const Window *window = windows; window < windows + window_count; window++) {
+        if (v >= window->rows || u >= window->columns) {
+            continue;
+        }
+        if (window->start > end) {
+            assay_aggregate_each(oracle, all, start, x + start, end - start);
+            start = window->start;
+        }
+        load_centered(input->type, window->corner + offset, input->strides[3], zero, window->count,
+                      x + window->start);
+        end = window->start + window->count;
+    }
+    assay_aggregate_each(oracle, all, start, x + start, end - start);
 }
 
 static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
@@ -104,9 +138,22 @@ static void evaluate(const assay_oracle *oracle, int64_t first, int64_t count,
     Slide slides[2];
     find_slides(&oracle->problem, slides);
     Aggregates all;
+    Window windows[BATCH];
+    int64_t window_count = 0;
+    int64_t rows = 0;
+    int64_t columns = 0;
     bool some_empty = false;
     FOR_EACH_RUN(run, &oracle->problem.out, first, count) {
-        some_empty |= pool(oracle, slides, &run, &all) == 0;
+        const Window window = start_window(oracle, slides, &run, &all);
+        windows[window_count++] = window;
+        rows = greater_count(rows, window.rows);
+        columns = greater_count(columns, window.columns);
+        some_empty |= all.count[run.done] == 0;
+    }
+    for (int64_t v = 0; v < rows; v++) {
+        for (int64_t u = 0; u < columns; u++) {
+            add_cell(oracle, slides, windows, window_count, v, u, &all);
+        }
     }
     pooling->settle(oracle, &all, count, intervals);
     if (some_empty) {
