@@ -20,7 +20,7 @@ static ExitStatus run(Invocation *invocation, GError **error) {
         TEXT_OPTION("save", 0, &save, "DIR", "Writes the failing and minimal cases as a bundle"),
         FLAG_OPTION("observe", &observe, "Reports rounding, worst errors, subnormals and NaN"),
         FLAG_OPTION("fail-fast", &fail_fast, "Stops at the first failure"),
-        FLAG_OPTION("no-shrink", &no_shrink, "Does not repeat and shrink failures"),
+        NO_SHRINK_OPTION(&no_shrink),
         G_OPTION_ENTRY_NULL,
     };
     if (!parse_only_options(invocation, options, error) ||

@@ -34,6 +34,7 @@ static ExitStatus sweep(Invocation *invocation, GError **error) {
     GStrv ops = NULL;
     char *type = NULL;
     char *shard = NULL;
+    gboolean no_shrink = FALSE;
     const GOptionEntry options[] = {
         BACKEND_OPTION(target),
         LIST_OPTION("op", 0, &ops, "OP,...",
@@ -42,6 +43,7 @@ static ExitStatus sweep(Invocation *invocation, GError **error) {
         SHARD_OPTION(&shard),
         TARGET_OPTIONS(target),
         CONCLUSION_OPTIONS(conclusion),
+        NO_SHRINK_OPTION(&no_shrink),
         G_OPTION_ENTRY_NULL,
     };
     char **keys = parse_options(invocation, options, NULL, error);
@@ -51,7 +53,7 @@ static ExitStatus sweep(Invocation *invocation, GError **error) {
         !take_shard(shard, selection.entries, &selection.shard, error)) {
         return EXIT_BAD_INPUT;
     }
-    RunPlan plan = {.waivers = conclusion.waivers, .sweeping = true, .investigate = true};
+    RunPlan plan = {.waivers = conclusion.waivers, .sweeping = true, .investigate = !no_shrink};
     g_autoptr(Backend) backend = parse_target(&target, &plan, error);
     g_autoptr(json_t) results = results_new("sweep", plan.level);
     plan.results = results;

@@ -25,6 +25,9 @@ typedef struct {
         TEXT_OPTION("exec", 0, &(t).exec, "CMD",                                                   \
                     "Starts the worker, in an emulator or on a board")
 
+#define NO_SHRINK_OPTION(target)                                                                   \
+    FLAG_OPTION("no-shrink", target, "Does not repeat and shrink failures")
+
 /* Sets the plan's level, jobs and backend, which the caller frees. */
 Backend *parse_target(const TargetOptions *options, RunPlan *plan, GError **error);
 

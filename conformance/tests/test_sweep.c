@@ -40,16 +40,17 @@ TEST(two_wrong_inputs_among_all_are_found) {
 }
 
 TEST(a_block_of_f32_is_judged_whole) {
-    g_auto(Outcome) outcome = shell(1, RARE "--type f32 --shard 4160/16384");
+    g_auto(Outcome) outcome = shell(1, RARE "--type f32 --no-shrink --shard 4160/16384");
     assert_contains(outcome.out, "x from 7.9900002 to 7.9999995: 20971 of those 20971 inputs\n");
     ASSERT_EXITS(0, RARE "--type f32 --shard 4161/16384");
 }
 
 TEST(one_run_of_a_block_still_shows_stray_reads_and_unwritten_elements) {
-    ASSERT_EXITS(
-        1, "assay sweep -b $PLUGINS/subtle.so:fault=reads_on --op relu --type f32 --shard 7/16384");
-    g_auto(Outcome) outcome = shell(1, "assay sweep -b $PLUGINS/subtle.so:fault=skips_nan --op "
-                                       "relu --type f32 --level strict --shard 8177/16384");
+    ASSERT_EXITS(1, "assay sweep -b $PLUGINS/subtle.so:fault=reads_on --op relu --type f32 "
+                    "--no-shrink --shard 7/16384");
+    g_auto(Outcome) outcome =
+        shell(1, "assay sweep -b $PLUGINS/subtle.so:fault=skips_nan --op "
+                 "relu --type f32 --level strict --no-shrink --shard 8177/16384");
     assert_contains(outcome.out, "never written");
 }
 

@@ -1,5 +1,6 @@
 # Each */tests/test_NAME.c is a cmocka program, and each conformance/tests/plugins/NAME.c a plug-in
-# for them. `make run-tests TESTS=case` runs the programs whose names contain "case".
+# for them. `make run-tests TESTS=case` runs the programs whose names contain "case", and
+# SKIP='simd faults' leaves out test_simd and test_faults.
 
 .PHONY: test run-tests test-programs
 
@@ -8,7 +9,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/tests/%,$(TEST_SOURCES))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard */tests/support*.c))
 TEST_PLUGINS := $(patsubst conformance/tests/plugins/%.c,$(BUILD)/tests/plugins/%.so, \
 	$(wildcard conformance/tests/plugins/*.c))
-CHOSEN_TESTS := $(foreach program,$(TEST_PROGRAMS), \
+CHOSEN_TESTS := $(foreach program,$(filter-out $(addprefix %/test_,$(SKIP)),$(TEST_PROGRAMS)), \
 	$(if $(findstring $(or $(TESTS),test_),$(notdir $(program))),$(program)))
 
 # A second make, because the first has already looked for the libraries that set-up installs.
