@@ -7,6 +7,7 @@
 #include "assay/layout.h"
 #include "conformance/report/findings.h"
 #include "conformance/runner/reductions.h"
+#include "vectors/data.h"
 
 /* Budgets count work and not time, so that a search gives the same line on every machine. */
 #define MOST_ATTEMPTS 4000
@@ -198,7 +199,10 @@ json_t *shrink(Lane *lane, const char *line, const json_t *failure, bool keep_ca
         return NULL;
     }
     lane->timeout = patience;
-    reduce(&search);
+    /* The seed of consecutive patterns is their first value, and lowering it would spend the budget. */
+    if (strcmp(data_kind_names()[search.c->data], "patterns") != 0) {
+        reduce(&search);
+    }
     lane->timeout = timeout;
     json_t *best = confirmed(lane, search.words, failure);
 

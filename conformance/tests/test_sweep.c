@@ -40,8 +40,9 @@ TEST(two_wrong_inputs_among_all_are_found) {
 }
 
 TEST(a_block_of_f32_is_judged_whole) {
-    g_auto(Outcome) outcome = shell(1, RARE "--type f32 --no-shrink --shard 4160/16384");
+    g_auto(Outcome) outcome = shell(1, RARE "--type f32 --shard 4160/16384");
     assert_contains(outcome.out, "x from 7.9900002 to 7.9999995: 20971 of those 20971 inputs\n");
+    assert_contains(outcome.out, "minimal  relu f32 x=1 x.values=7.99");
     ASSERT_EXITS(0, RARE "--type f32 --shard 4161/16384");
 }
 
