@@ -17,9 +17,9 @@ typedef struct {
     size_t capacity;
     uint8_t *image; /* the host's copy: each piece between its margins */
     size_t image_capacity;
-    bool is_image;       /* a large buffer on a processor, whose transfers then copy nothing */
     OpenclPieces pieces; /* none if it has no part in this launch */
     uint8_t fill;
+    bool is_image; /* a large buffer on a processor, whose transfers then copy nothing */
 } Buffer;
 
 static Buffer buffers[OPENCL_MOST_ARGUMENTS];
