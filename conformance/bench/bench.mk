@@ -3,6 +3,6 @@
 
 .PHONY: bench
 
-bench: all
+bench: all $(BUILD)/tests/plugins/mirror.so
 	@python3 -B conformance/bench/main.py $(BUILD) --benchdnn '$(BENCHDNN)' \
 		--math-brute-force '$(MATH_BRUTE_FORCE)' $(PARTS)

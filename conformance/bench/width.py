@@ -24,9 +24,11 @@ TENSORS = {
     "transpose": IMAGE + " perm=0,3,1,2",
     "pad": IMAGE + " before=0,1,1,0 after=0,2,0,1",
     "channel_shuffle": IMAGE + " groups=61",
-    **{f"reduce_{kind}": IMAGE + " axes=1" for kind in ("sum", "mean", "max")},
+    **{f"reduce_{kind}": IMAGE + " axes=1 data=exact" for kind in ("sum", "mean", "max")},
 }
-SLOWEST_SHOWN = 5
+# For these the reference itself is the backend.
+NOT_IN_SIMD = ("reduce_", "copy ", "transpose ", "pad ", "channel_shuffle ")
+SLOWEST_SHOWN = 3
 
 
 def every_line(assay: str) -> Iterator[str]:
@@ -42,9 +44,11 @@ def every_line(assay: str) -> Iterator[str]:
 
 def time_operators(assay: str, scratch: Path) -> None:
     results = scratch / "results.json"
+    mirror = str(Path(assay).parent / "tests/plugins/mirror.so")
     rows: dict[str, list[tuple[float, str]]] = {}
     for line in every_line(assay):
-        command = [assay, "run", "-j", "1", "-o", str(results), "--case"]
+        backend = mirror if line.startswith(NOT_IN_SIMD) else "simd"
+        command = [assay, "run", "-b", backend, "-j", "1", "-o", str(results), "--case"]
         small, large = (run_once([*command, line.format(n=n)], 1) for n in (50, 500))
         elements = json.loads(results.read_text())["cases"][0]["size"]
         figures = {
@@ -56,7 +60,7 @@ def time_operators(assay: str, scratch: Path) -> None:
         }
         for title, figure in figures.items():
             rows.setdefault(title, []).append((figure, re.sub(r" \w+=[\d{][^ ]*", "", line)))
-    print_head("every signature on simd, at 4 million inputs", "median", "greatest")
+    print_head("every signature, at 4 million inputs", "median", "greatest")
     for title, named in rows.items():
         greatest = "; ".join(f"{figure:.3g} `{name}`" for figure, name in nlargest(SLOWEST_SHOWN, named))
         print_row(title, f"{statistics.median(figure for figure, _ in named):.3g}", greatest)
